@@ -1,8 +1,12 @@
-# shellcheck shell=bash source-path=SCRIPTDIR
+# shellcheck shell=bash source-path=scripts/lib
 # The one file that a script sources.
 
-source "${BASH_SOURCE[0]%/*}/common.sh"
-source "${BASH_SOURCE[0]%/*}/packages.sh"
-source "${BASH_SOURCE[0]%/*}/postgres.sh"
-source "${BASH_SOURCE[0]%/*}/build.sh"
-source "${BASH_SOURCE[0]%/*}/server.sh"
+lib=${BASH_SOURCE[0]%/*}
+source "$lib/common.sh"
+source "$lib/packages.sh"
+source "$lib/postgres.sh"
+source "$lib/build.sh"
+source "$lib/server.sh"
+source "$lib/tally.sh"
+source "$lib/suites.sh"
+source "$lib/lint.sh"
