@@ -30,8 +30,8 @@ debian_major() {
   echo "${major:-$oldest_major}"
 }
 
-# Sets pg_config, and installs the packages given, those of the build, and a server if need be.
-require_postgres_and() {
+# Sets pg_config, and installs what the build needs, with a server if there is none.
+require_toolchain() {
   local major server_packages=()
   if [[ -n ${PG_CONFIG:-} ]]; then
     is_complete_installation "$PG_CONFIG" ||
@@ -46,7 +46,7 @@ require_postgres_and() {
   else
     die "found no PostgreSQL server with its headers: set PG_CONFIG to the pg_config of one"
   fi
-  require_packages "${build_packages[@]}" "${server_packages[@]}" "$@"
+  require_packages "${build_packages[@]}" "${server_packages[@]}"
   major=$(major_of "$pg_config")
   is_supported_major "$major" ||
     die "$pg_config is PostgreSQL $major; granular needs $oldest_major to $newest_major"

@@ -77,9 +77,9 @@ start_server() {
   wait_for_server
 }
 
-# The whole way from a fresh machine to a running server. Takes further packages to install.
+# The whole way from a fresh machine to a running server.
 build_and_start_server() {
-  require_postgres_and "$@"
+  require_toolchain
   build_extension || die "the build failed"
   start_server || die "the server did not start"
   quietly psql -c 'CREATE EXTENSION granular' || die "the extension did not load"

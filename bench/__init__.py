@@ -1,0 +1,1 @@
+"""The benchmark. Start it with bench/run."""

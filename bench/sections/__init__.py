@@ -1,0 +1,1 @@
+"""One module for each section. Each has a `run(session)`, and its docstring is its title."""
