@@ -94,7 +94,7 @@ def _estimator(name: str, regression: bool) -> Any:
     elif regression:
         last = linear_model.RidgeCV(alphas=np.geomspace(1e-4, 1e3, 15))
     else:
-        last = linear_model.LogisticRegression(max_iter=2000)
+        last = linear_model.LogisticRegression(max_iter=2000, tol=1e-7)
     numbers = pipeline.make_pipeline(impute.SimpleImputer(), preprocessing.StandardScaler())
     categories = preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     encoder = compose.make_column_transformer(

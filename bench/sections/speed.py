@@ -23,6 +23,9 @@ def run(session: Session) -> None:
     granular = Granular("regressor", database)
     fit = min(granular.fit(training), *(granular.fit_again() for _ in range(REPEATS - 1)))
     predict = query_seconds("SELECT sum(granular.predict(model, t.*)) FROM fitted, training t")
+    by_subquery = query_seconds(
+        "SELECT sum(granular.predict((SELECT model FROM fitted), t.*)) FROM training t"
+    )
     scan = query_seconds(f"SELECT sum({' + '.join(inputs.columns)}) FROM training")
     error = rmse(held_out["target"], granular.predict(held_out))
 
@@ -31,11 +34,15 @@ def run(session: Session) -> None:
     peer_predict = Process(os.getpid()).seconds(lambda: peer.estimator.predict(inputs), REPEATS)
     peer_error = rmse(held_out["target"], peer.predict(held_out))
 
+    def timing(what: str, own: float, peers: float) -> list[object]:
+        return [f"{what}, s", own, peers, peers / own, own / scan]
+
     report.table(
         [f"Friedman, {rows:,} x 10", "granular", "LightGBM", "LightGBM / granular", "/ plain sum"],
         [
-            ["fit, s", fit, peer_fit, peer_fit / fit, fit / scan],
-            ["predict, s", predict, peer_predict, peer_predict / predict, predict / scan],
+            timing("fit", fit, peer_fit),
+            timing("predict, model joined", predict, peer_predict),
+            timing("predict, model in a subquery", by_subquery, peer_predict),
             ["plain sum of the inputs, s", scan, None, None, None],
             ["held-out RMSE (noise is 1)", error, peer_error, peer_error / error, None],
         ],
@@ -45,4 +52,4 @@ def run(session: Session) -> None:
         print("The goals for speed apply to the full size only.")
         return
     report.at_least("fit, times as fast as LightGBM", peer_fit / fit, 5)
-    report.at_least("predict, times as fast as LightGBM", peer_predict / predict, 8)
+    report.at_least("predict (joined), times as fast as LightGBM", peer_predict / predict, 8)

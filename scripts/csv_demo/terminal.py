@@ -22,6 +22,17 @@ def _wrapped(text: str, first: str = "", rest: str = "") -> str:
     )
 
 
+def comma_list(items: list[str]) -> str:
+    """Indented lines for a statement, broken between items only."""
+    lines = [items[0]]
+    for item in items[1:]:
+        if len(lines[-1]) + len(item) < 70:
+            lines[-1] += f", {item}"
+        else:
+            lines.append(item)
+    return ",\n".join(f"  {line}" for line in lines)
+
+
 def heading(text: str) -> None:
     print(f"\n{_styled(text, 1)}\n")
 

@@ -1,7 +1,6 @@
 """Loads the table, learns, and reports, showing each statement as it runs."""
 
 import random
-import textwrap
 from typing import Any
 
 import psycopg
@@ -36,8 +35,8 @@ class Walkthrough:
 
     def load(self, columns: list[Column]) -> None:
         terminal.heading("1. Load the table")
-        definitions = ",\n".join(f"{self._quote(c.name)} {c.sql_type}" for c in columns)
-        self._show(f"CREATE TABLE training (\n{textwrap.indent(definitions, '  ')})")
+        definitions = [f"{self._quote(column.name)} {column.sql_type}" for column in columns]
+        self._show(f"CREATE TABLE training (\n{terminal.comma_list(definitions)})")
         self._show("CREATE TABLE held_out (LIKE training)")
 
         rows = list(zip(*(column.values for column in columns), strict=True))

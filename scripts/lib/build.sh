@@ -10,7 +10,7 @@ choose_build_dir() {
 
 # Links, unlike VPATH, work when the checkout's path has spaces or it holds a build of its own.
 link_sources() {
-  find "$build_dir" -type l -delete
+  find "$build_dir" -xtype l -delete
   find "$repo" -mindepth 1 \
     \( -name '.*' -o -name '*.o' -o -name '*.d' -o -name '*.so' -o -name 'regression.*' \) -prune \
     -o \( -type d -name build -o -type d -name results -o -name unit_tests \) -prune \
@@ -19,7 +19,7 @@ link_sources() {
     (cd "$build_dir" && xargs -0 mkdir -p)
   local file
   while IFS= read -r -d '' file; do
-    ln -sf "$repo/$file" "$build_dir/$file"
+    [[ $repo/$file -ef $build_dir/$file ]] || ln -sf "$repo/$file" "$build_dir/$file"
   done <"$scratch/sources"
 }
 
