@@ -1,0 +1,58 @@
+EXTENSION = granular
+MODULE_big = granular
+
+root := $(dir $(firstword $(MAKEFILE_LIST)))
+sources = $(sort $(patsubst $(root)%,%,$(wildcard $(addprefix $(root),$(1)))))
+version := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(root)granular.control)
+
+core_objects := $(patsubst %.cpp,%.o,$(call sources,src/core/*/*.cpp))
+test_objects := $(patsubst %.cpp,%.o,$(call sources,tests/core/*.cpp))
+core_libraries = -lhwy -lfmt
+script_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql)
+
+OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp))
+SHLIB_LINK = $(core_libraries)
+DATA_built = granular--$(version).sql
+REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
+REGRESS_OPTS = --inputdir=$(srcdir) --load-extension=granular --encoding=UTF8 --no-locale
+EXTRA_CLEAN = unit_tests $(test_objects) $(OBJS:.o=.d) $(test_objects:.o=.d)
+
+# The server's LLVM cannot compile C++20 to bitcode.
+override with_llvm = no
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+# Another compiler may have built the server, so its name and flags are not taken over.
+CXX = c++
+OPTFLAGS ?= -O2 -g1 -fstack-protector-strong
+override COMPILER = $(CXX) $(OPTFLAGS)
+
+# Without contraction, a prediction has the same bits on every processor.
+core_flags = -std=c++20 -ffp-contract=off -I$(srcdir)/src \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3))
+server_flags = -isystem $(includedir_server) -idirafter $(includedir) -fno-strict-aliasing -fwrapv
+compile_flags = -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -MMD -MP \
+	-Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+
+$(filter src/pg/%,$(OBJS)): layer_flags = $(server_flags)
+
+$(OBJS) $(test_objects): %.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(core_flags) $(layer_flags) $(compile_flags) $(OPTFLAGS) $(optimization) -c $< -o $@
+
+# Tests are small and many: compiling them is what takes the time.
+$(test_objects): optimization = -O0
+
+$(DATA_built): $(script_parts)
+	cat $^ > $@
+
+unit_tests: $(core_objects) $(test_objects)
+	$(CXX) $(OPTFLAGS) $^ -o $@ $(core_libraries) -lrapidcheck -lgmock -lgtest_main -lgtest
+
+.PHONY: print-cxxflags
+print-cxxflags:
+	@echo $(core_flags) $(server_flags)
+
+-include $(OBJS:.o=.d) $(test_objects:.o=.d)

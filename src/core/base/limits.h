@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Every limit that a user can meet. docs/operations.md lists them.
+namespace granular {
+
+inline constexpr int kMaxInputs = 2000;  // each array element counts as one
+inline constexpr int kMaxFeatures = 4096;
+inline constexpr int kMaxLabels = 256;
+inline constexpr int kMaxRules = 256;
+inline constexpr int64_t kMaxParameters = 2'000'000;
+inline constexpr int kMaxSampleRows = 4'000'000;
+inline constexpr int64_t kSampleBytes = int64_t{128} << 20;
+inline constexpr size_t kMaxLabelBytes = 1000;
+inline constexpr size_t kMaxLevelBytes = 120;
+
+// The published methods take quadratic time in the rows and cubic time in the coefficients.
+inline constexpr int kMaxPublishedRows = 16384;
+inline constexpr int kMaxPublishedCoefficients = 4096;
+
+inline constexpr size_t kMaxJsonBytes = size_t{128} << 20;
+inline constexpr size_t kMaxJsonValues = 8'000'000;
+inline constexpr int kMaxJsonDepth = 16;
+
+// Scaled values and parameters stay below this, so that no product of four of them overflows.
+inline constexpr double kMaxMagnitude = 1e50;
+
+}  // namespace granular

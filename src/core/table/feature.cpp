@@ -1,0 +1,38 @@
+#include "core/table/feature.h"
+
+#include "core/base/archive.h"
+
+namespace granular {
+
+void Transfer(Archive& archive, Feature& feature) {
+  archive.Field("input", feature.input);
+  archive.Optional("element", feature.element);
+  archive.Optional("kind", feature.kind, FeatureKind::kNumber);
+  TransferScaling(archive, feature.scaling);
+  archive.Optional("fill", feature.fill, feature.scaling.offset);
+  if (feature.kind == FeatureKind::kLevels) {
+    archive.Field("levels", feature.levels);
+    archive.Require(!feature.levels.empty(), "levels", "must not be empty");
+  }
+  if (feature.kind != FeatureKind::kNumber) return;
+  archive.Optional("range", feature.range);
+  archive.Optional("reach", feature.reach, feature.range);
+  archive.Require(
+      feature.reach.Contains(feature.range.low) && feature.reach.Contains(feature.range.high),
+      "reach", "must contain the range");
+}
+
+std::string_view FeatureProblem(const Feature& feature, std::span<const Input> inputs) {
+  if (feature.input >= Count(inputs) || !inputs[feature.input].used) return "names no used input";
+  const Input& input = inputs[feature.input];
+  if (feature.element < input.first_element() || feature.element > input.length) {
+    return "names no element of its input";
+  }
+  const bool is_category = input.kind == ColumnKind::kCategory;
+  if (feature.kind == (is_category ? FeatureKind::kNumber : FeatureKind::kLevels)) {
+    return "is of a kind that does not suit its input";
+  }
+  return "";
+}
+
+}  // namespace granular

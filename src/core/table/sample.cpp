@@ -1,0 +1,327 @@
+#include "core/table/sample.h"
+
+#include <cmath>
+
+#include "core/base/cancel.h"
+#include "core/base/limits.h"
+#include "core/base/spelling.h"
+
+namespace granular {
+namespace {
+
+// What a text may take in the dictionary, with its bookkeeping.
+constexpr int64_t kTextBytes = kMaxLevelBytes + 80;
+
+// One row on its way in. Shared by all groups, since a backend adds one row at a time.
+struct Scratch {
+  std::vector<uint64_t> words;
+  std::vector<std::string_view> bytes;
+  std::vector<std::string> storage;
+};
+
+double WeightOf(const Plan& plan, Words words) {
+  return plan.options.weight ? std::bit_cast<double>(words.back()) : 1;
+}
+
+uint64_t LabelOf(const Plan& plan, Words words) {
+  return plan.label_column() < 0 ? 0 : words[plan.label_column()];
+}
+
+// Priority sampling (Duffield, Lund and Thorup): heavy rows stay.
+double PriorityOf(const Plan& plan, const RowSet::Entry& row) {
+  const double uniform = ToUnitInterval(SplitMix(row.hash, 1));
+  return plan.options.weight ? std::min(uniform / WeightOf(plan, row.words), kLargest) : uniform;
+}
+
+// False for a row to skip; an error for a row that shows the call to be wrong.
+bool IsUsable(const Plan& plan, Row row) {
+  if (const int column = plan.weight_column(); column >= 0) {
+    const double weight = row[column].number;
+    if (weight < 0 || std::isinf(weight)) {
+      throw Error(Fault::kBadArgument,
+                  fmt::format("weight {} must be finite and zero or more, not {}",
+                              Quoted(plan.columns[column].name), weight),
+                  "Filter such rows out, or correct their weights.");
+    }
+    if (!(weight > 0)) return false;
+  }
+  const Cell& target = row[plan.target_column()];
+  const std::string& name = plan.columns[plan.target_column()].name;
+  if (plan.task == Task::kClassifier) {
+    if (target.text.size() > kMaxLabelBytes) {
+      throw Error(
+          Fault::kOverLimit,
+          fmt::format("target {} has a label of over {} bytes", Quoted(name), kMaxLabelBytes),
+          "Use shorter labels.");
+    }
+    return target.has_text();
+  }
+  if (!std::isfinite(target.number)) return false;
+  if (plan.options.log_target && target.number < 0) {
+    throw Error(Fault::kBadArgument,
+                fmt::format(R"(option "target_scale" is "log", but target {} has the value {})",
+                            Quoted(name), target.number),
+                "Filter out the negative values, or remove the option.");
+  }
+  return true;
+}
+
+std::string_view CanonicalBytes(std::span<const double> elements, std::string& storage) {
+  storage.resize(elements.size_bytes());
+  for (size_t i = 0; i < elements.size(); ++i) {
+    const double element = Canonical(elements[i]);
+    std::memcpy(&storage[i * sizeof element], &element, sizeof element);
+  }
+  return storage;
+}
+
+}  // namespace
+
+Sample::Sample(const Plan& plan, std::pmr::memory_resource* memory)
+    : lengths_(plan.columns.size(), 0, memory),
+      strata_(memory),
+      dictionary_(memory),
+      rows_(plan.columns.size(), memory),
+      turned_away_(memory) {
+  SetCapacity(plan);
+}
+
+void Sample::SetCapacity(const Plan& plan) {
+  int64_t row_bytes = 0;
+  int64_t inputs = 0;
+  for (int i = 0; i < Count(plan.columns); ++i) {
+    row_bytes += int64_t{8} * (1 + lengths_[i]);
+    if (i >= plan.inputs) continue;
+    if (plan.columns[i].kind != ColumnKind::kNumber) row_bytes += kTextBytes;
+    inputs += std::max(lengths_[i], 1);
+  }
+  if (inputs > kMaxInputs) {
+    throw Error(Fault::kOverLimit,
+                fmt::format("the row has {} inputs, and the limit is {}", inputs, kMaxInputs),
+                "Each array element is an input. Choose columns with the option \"inputs\".");
+  }
+  capacity_ = std::min<int64_t>(plan.options.sample, kSampleBytes / (row_bytes + 16));
+}
+
+void Sample::SetArrayLength(const Plan& plan, int column, int length) {
+  if (length == 0 || length == lengths_[column]) return;
+  if (lengths_[column] != 0) {
+    throw Error(Fault::kBadData,
+                fmt::format("column {} has arrays of {} and of {} elements",
+                            Quoted(plan.columns[column].name), std::min(length, lengths_[column]),
+                            std::max(length, lengths_[column])),
+                "Pad the arrays with NULL to one length, or name the column in option \"ignore\".");
+  }
+  lengths_[column] = length;
+  SetCapacity(plan);
+}
+
+Sample::Stratum& Sample::StratumOf(const Plan& plan, uint64_t word) {
+  if (plan.label_column() < 0 && !strata_.empty()) return strata_.begin()->second;
+  Stratum& stratum = strata_[word];
+  if (Count(strata_) > kMaxLabels) {
+    throw Error(Fault::kOverLimit,
+                fmt::format("target {} has more than {} labels",
+                            Quoted(plan.columns[plan.target_column()].name), kMaxLabels),
+                "Group the labels, or use granular.fit_regressor if the target is a quantity.");
+  }
+  return stratum;
+}
+
+void Sample::Add(const Plan& plan, Row row) {
+  if (!IsUsable(plan, row)) return Skip();
+  static Scratch scratch;
+  scratch.words.resize(row.size());
+  scratch.bytes.resize(row.size());
+  scratch.storage.resize(row.size());
+  for (int i = 0; i < Count(row); ++i) {
+    const Cell& cell = row[i];
+    std::string_view& bytes = scratch.bytes[i] = {};
+    if (plan.columns[i].kind == ColumnKind::kNumber) {
+      scratch.words[i] = std::bit_cast<uint64_t>(Canonical(cell.number));
+      continue;
+    }
+    if (!cell.elements.empty()) {
+      SetArrayLength(plan, i, Count(cell.elements));
+      bytes = CanonicalBytes(cell.elements, scratch.storage[i]);
+    } else if (cell.has_text()) {
+      bytes = i == plan.label_column() ? cell.text : BoundedLevel(cell.text, scratch.storage[i]);
+    }
+    scratch.words[i] = bytes.data() == nullptr ? kMissingWord : Hash(bytes);
+  }
+
+  const Words words = scratch.words;
+  Stratum& stratum = StratumOf(plan, LabelOf(plan, words));
+  ++stratum.rows;
+  if (!Offer(plan, stratum, {Hash(AsBytes(words), plan.options.seed), 1, words})) return;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (scratch.bytes[i].data() != nullptr) dictionary_.try_emplace(words[i], scratch.bytes[i]);
+  }
+  if (rows_.size() >= Slack() || dictionary_.size() > (Slack() + 4096) * row.size()) Trim(plan);
+}
+
+// True if the row's words were stored.
+bool Sample::Offer(const Plan& plan, const Stratum& stratum, const RowSet::Entry& row) {
+  return PriorityOf(plan, row) < stratum.cutoff ? rows_.Add(row, Slack()) : turned_away_.Add(row);
+}
+
+void Sample::Merge(const Plan& plan, const Sample& other) {
+  skipped_ += other.skipped_;
+  for (int i = 0; i < Count(lengths_); ++i) SetArrayLength(plan, i, other.lengths_[i]);
+  for (const auto& [label, theirs] : other.strata_) {
+    Stratum& ours = StratumOf(plan, label);
+    ours.rows += theirs.rows;
+    ours.cutoff = std::min(ours.cutoff, theirs.cutoff);
+  }
+  for (const auto& [word, bytes] : other.dictionary_) {
+    PollCancel();
+    dictionary_.try_emplace(word, bytes);
+  }
+  turned_away_.Merge(other.turned_away_);
+  const size_t most_rows = rows_.size() + other.rows_.size();
+  for (size_t i = 0; i < other.rows_.size(); ++i) {
+    PollCancel();
+    rows_.Add(other.rows_[i], most_rows);
+  }
+  Trim(plan);
+}
+
+// The most rows that one label keeps: rare labels keep all, and the rest share what is left.
+size_t Sample::Quota() const {
+  std::vector<size_t> counts;
+  for (const auto& [label, stratum] : strata_) counts.push_back(stratum.rows);
+  std::ranges::sort(counts);
+  size_t left = capacity_;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const size_t share = left / (counts.size() - i);
+    if (counts[i] > share) return std::max<size_t>(share, 1);
+    left -= counts[i];
+  }
+  return capacity_;
+}
+
+void Sample::Trim(const Plan& plan) {
+  std::unordered_map<uint64_t, std::vector<double>> priorities;
+  for (size_t i = 0; i < rows_.size(); ++i) {
+    PollCancel();
+    priorities[LabelOf(plan, rows_[i].words)].push_back(PriorityOf(plan, rows_[i]));
+  }
+  const size_t quota = Quota();
+  for (auto& [label, values] : priorities) {
+    if (values.size() <= quota) continue;
+    const auto first_over = values.begin() + static_cast<ptrdiff_t>(quota);
+    std::ranges::nth_element(values, first_over);
+    double& cutoff = strata_.at(label).cutoff;
+    cutoff = std::min(cutoff, *first_over);
+  }
+  rows_.RemoveIf([&](const RowSet::Entry& row) {
+    PollCancel();
+    if (PriorityOf(plan, row) < StratumOf(plan, LabelOf(plan, row.words)).cutoff) return false;
+    turned_away_.Add(row);
+    return true;
+  });
+  // Categories of few values are not worth a sweep.
+  if (dictionary_.size() > capacity_ / 8) DropUnusedTexts(plan);
+}
+
+void Sample::DropUnusedTexts(const Plan& plan) {
+  std::vector<Words> rows = turned_away_.Candidates();
+  for (size_t i = 0; i < rows_.size(); ++i) rows.push_back(rows_[i].words);
+  decltype(dictionary_) used(dictionary_.get_allocator());
+  used.reserve(dictionary_.size());
+  for (const Words words : rows) {
+    PollCancel();
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (plan.columns[i].kind != ColumnKind::kNumber) used.insert(dictionary_.extract(words[i]));
+    }
+  }
+  dictionary_.swap(used);
+}
+
+std::vector<SampledRow> Sample::Draw(const Plan& plan) {
+  Trim(plan);
+  std::vector<RowSet::Entry> entries = turned_away_.Frequent();
+  entries.reserve(entries.size() + rows_.size());
+  const size_t frequent = entries.size();
+  for (size_t i = 0; i < rows_.size(); ++i) entries.push_back(rows_[i]);
+  const auto is_certain = [&](size_t i) {
+    return i < frequent || entries[i].copies >= turned_away_.Threshold();
+  };
+
+  // Without weights the exact counts give a better chance of being drawn than the cutoff does.
+  struct Tally {
+    int64_t certain = 0;
+    int64_t drawn = 0;
+  };
+  std::unordered_map<uint64_t, Tally> tallies;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    Tally& tally = tallies[LabelOf(plan, entries[i].words)];
+    (is_certain(i) ? tally.certain : tally.drawn) += entries[i].copies;
+  }
+
+  std::vector<SampledRow> rows;
+  rows.reserve(entries.size());
+  double heaviest = 0;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const uint64_t label = LabelOf(plan, entries[i].words);
+    const Stratum& stratum = strata_.at(label);
+    const Tally& tally = tallies[label];
+    const double weight = WeightOf(plan, entries[i].words);
+    double chance = std::min(weight * stratum.cutoff, 1.0);
+    if (!plan.options.weight && tally.drawn > 0) {
+      chance = static_cast<double>(tally.drawn) /
+               static_cast<double>(std::max(stratum.rows - tally.certain, tally.drawn));
+    }
+    const auto copies = static_cast<double>(entries[i].copies);
+    rows.push_back(is_certain(i)
+                       ? SampledRow{entries[i].words, copies * chance, weight}
+                       : SampledRow{entries[i].words, copies, ClampFinite(weight / chance)});
+    heaviest = std::max(heaviest, rows.back().weight);
+  }
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rows[i].weight = rows[i].weight / heaviest * static_cast<double>(entries[i].copies);
+  }
+  return rows;
+}
+
+int64_t Sample::rows_usable() const {
+  int64_t rows = 0;
+  for (const auto& [label, stratum] : strata_) rows += stratum.rows;
+  return rows;
+}
+
+void Sample::Save(ByteWriter& writer) const {
+  writer.Put(skipped_);
+  writer.PutAll(lengths_);
+  writer.Put(strata_.size());
+  for (const auto& [label, stratum] : strata_) {
+    writer.Put(label);
+    writer.Put(stratum);
+  }
+  writer.Put(dictionary_.size());
+  for (const auto& [word, bytes] : dictionary_) {
+    PollCancel();
+    writer.Put(word);
+    writer.PutAll(bytes);
+  }
+  rows_.Save(writer);
+  turned_away_.Save(writer);
+}
+
+void Sample::Load(const Plan& plan, ByteReader& reader) {
+  skipped_ = reader.Get<int64_t>();
+  reader.GetAll(lengths_);
+  SetCapacity(plan);
+  for (auto left = reader.Get<size_t>(); left > 0; --left) {
+    const auto label = reader.Get<uint64_t>();
+    strata_[label] = reader.Get<Stratum>();
+  }
+  for (auto left = reader.Get<size_t>(); left > 0; --left) {
+    PollCancel();
+    reader.GetAll(dictionary_[reader.Get<uint64_t>()]);
+  }
+  rows_.Load(reader);
+  turned_away_.Load(reader);
+}
+
+}  // namespace granular
