@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/cluster/hierarchy.h"
+#include "core/model/model.h"
+#include "core/table/table.h"
+
+namespace granular {
+
+// Where the rows of a table lie, and how far from there an ordinary row strays. `z` holds the
+// model's features of those rows, and the hierarchy starts with them.
+Novelty LearnNovelty(const Model& model, const Table& table, const Matrix& z,
+                     const Hierarchy& hierarchy);
+
+}  // namespace granular

@@ -1,0 +1,100 @@
+#include "core/learn/published.h"
+
+#include "core/base/cancel.h"
+#include "core/base/error.h"
+#include "core/cluster/gravity.h"
+#include "core/fuzzy/inference.h"
+#include "core/optimize/least_squares.h"
+
+namespace granular {
+namespace {
+
+// The least-squares system is held twice in memory.
+constexpr int64_t kMostSystemValues = int64_t{4096} * kMaxPublishedCoefficients;
+
+void CheckSize(const Problem& problem, int rules, const Options& options) {
+  const int64_t coefficients = int64_t{rules} * (problem.features() + 1);
+  const int64_t most =
+      std::min<int64_t>(kMaxPublishedCoefficients, kMostSystemValues / problem.rows());
+  const char* hint = R"(Raise the option "radius", or leave out "published".)";
+  if (rules > options.max_rules) {
+    throw Error(Fault::kOverLimit,
+                fmt::format(R"(option "radius" of {} gives {} rules, and "max_rules" is {})",
+                            options.radius, rules, options.max_rules),
+                hint);
+  }
+  if (coefficients > most) {
+    throw Error(Fault::kOverLimit,
+                fmt::format(R"(option "radius" of {} gives {} coefficients, and the limit is {})",
+                            options.radius, coefficients, most),
+                hint);
+  }
+}
+
+Matrix ClusteredPoints(const Problem& problem, bool joint) {
+  if (!joint && problem.features() > 0) return problem.z;
+  // One-hot columns of 0 and 2 lie as far apart as ones scaled to [-1, 1].
+  return JointPoints(problem, problem.rows(), problem.target.has_labels() ? 2 : 1);
+}
+
+Rule Premise(const Matrix& members, std::span<const double> center, double radius) {
+  Rule rule;
+  const double count = members.rows();
+  for (int j = 0; j < members.columns(); ++j) {
+    WeightedMean mean;
+    for (int i = 0; i < members.rows(); ++i) mean.Add(members[i][j], 1);
+    double squares = 0;
+    for (int i = 0; i < members.rows(); ++i) squares += Square(members[i][j] - mean.value());
+    const double sigma = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
+    rule.terms.push_back({j, center[j], sigma < 1e-9 ? radius / 2 : sigma});
+  }
+  return rule;
+}
+
+void SolveLines(const Problem& problem, std::vector<Rule>& rules) {
+  const int size = problem.features() + 1;
+  const int outputs = problem.target.outputs();
+  Inference inference(rules, problem.features());
+  Matrix design(problem.rows(), Count(rules) * size);
+  Matrix goals(problem.rows(), outputs);
+  const bool one_hot = problem.target.has_labels();
+  for (int i = 0; i < problem.rows(); ++i) {
+    PollCancel();
+    auto cell = design[i].begin();
+    for (const double share : inference.Fire(problem.z[i])) {
+      for (const double z : problem.z[i]) *cell++ = share * z;
+      *cell++ = share;
+    }
+    goals[i][one_hot ? static_cast<int>(problem.y[i]) : 0] = one_hot ? 1 : problem.y[i];
+  }
+  const Matrix solution = MinimumNormLeastSquares(design, goals);
+  std::vector<double> coefficients(size);
+  for (int r = 0; r < Count(rules); ++r) {
+    for (int k = 0; k < outputs; ++k) {
+      for (int j = 0; j < size; ++j) coefficients[j] = solution[r * size + j][k];
+      rules[r].lines.push_back(LineFrom(coefficients));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Rule> PublishedRules(const Problem& problem, const Options& options) {
+  const Matrix points = ClusteredPoints(problem, options.joint);
+  const Bodies bodies = PublishedGravity(points, options.radius, options.delta);
+  CheckSize(problem, bodies.count(), options);
+  const std::vector<int> owners = AssignByPull(points, bodies);
+  std::vector<Rule> rules;
+  for (int body = 0; body < bodies.count(); ++body) {
+    PollCancel();
+    std::vector<int> members;
+    for (int i = 0; i < problem.rows(); ++i) {
+      if (owners[i] == body) members.push_back(i);
+    }
+    rules.push_back(Premise(problem.z.Rows(members), bodies.positions[body], options.radius));
+  }
+  SolveLines(problem, rules);
+  return rules;
+}
+
+}  // namespace granular

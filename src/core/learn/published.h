@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "core/learn/problem.h"
+
+namespace granular {
+
+// The published FGGCA: a rule for each gravitational cluster, with least-squares lines. The
+// features and a numeric target must be scaled to [-1, 1].
+std::vector<Rule> PublishedRules(const Problem& problem, const Options& options);
+
+}  // namespace granular

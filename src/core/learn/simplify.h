@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/learn/draft.h"
+
+namespace granular {
+
+// Removes terms that hardly vary over the rows. Training never brings one back.
+void DropWeakTerms(Draft& draft, const Matrix& z, bool keep_one_in_each_rule);
+
+// Removes rules that hardly fire, or are never the strongest.
+void DropIdleRules(Draft& draft, const Matrix& z);
+
+// Rules with no terms add up to exactly one such rule.
+void MergeUnconditional(std::vector<Rule>& rules);
+
+}  // namespace granular

@@ -1,0 +1,94 @@
+#include "core/model/consistency.h"
+
+#include <unordered_set>
+
+#include "core/base/archive.h"
+#include "core/base/spelling.h"
+#include "core/table/encoder.h"
+
+namespace granular {
+namespace {
+
+template <class... Values>
+void Require(bool condition, fmt::format_string<Values...> problem, Values&&... values) {
+  if (!condition) FailDocument("model", fmt::format(problem, std::forward<Values>(values)...));
+}
+
+void CheckInputs(const Model& model) {
+  int count = 0;
+  std::unordered_set<std::string_view> names;
+  for (const Input& input : model.inputs) {
+    count += std::max(input.length, 1);
+    Require(count <= kMaxInputs, "it has more than {} inputs", kMaxInputs);
+    Require(names.insert(input.name).second, "two inputs are named {}", Quoted(input.name));
+  }
+  Require(Count(model.features) <= kMaxFeatures, "it has more than {} features", kMaxFeatures);
+  for (int j = 0; j < Count(model.features); ++j) {
+    const Feature& feature = model.features[j];
+    const std::string_view problem = FeatureProblem(feature, model.inputs);
+    Require(problem.empty(), "\"features[{}]\" {}", j, problem);
+  }
+  const Encoder checks_the_levels(model.inputs, model.features);
+}
+
+void CheckPortrait(const Model& model, const Portrait& portrait) {
+  for (const Condition& condition : portrait.conditions) {
+    Feature subject;
+    subject.input = condition.input;
+    subject.element = condition.element;
+    subject.kind = FeatureKind::kMissing;
+    if (condition.range) subject.kind = FeatureKind::kNumber;
+    if (!condition.one_of.empty() || !condition.none_of.empty())
+      subject.kind = FeatureKind::kLevels;
+    const std::string_view problem = FeatureProblem(subject, model.inputs);
+    Require(problem.empty(), "a condition in \"description\" {}", problem);
+  }
+  for (const Slope& slope : portrait.slopes) {
+    Require(slope.feature < Count(model.features), "a slope in \"description\" names no feature");
+  }
+  Require(portrait.label_shares.size() == model.target.labels.size(),
+          "a portrait in \"description\" must have a share for each label");
+}
+
+}  // namespace
+
+void CheckRules(const Model& model) {
+  CheckInputs(model);
+  Require(model.target.has_labels() == (model.task == Task::kClassifier),
+          "the target must be of kind \"category\" in a classifier, and only there");
+  Require(!model.rules.empty() && Count(model.rules) <= kMaxRules, "it must have 1 to {} rules",
+          kMaxRules);
+  const int features = Count(model.features);
+  const int outputs = model.target.outputs();
+  Require(ParameterCount(Count(model.rules), features, outputs) <= kMaxParameters,
+          "it has more than {} parameters", kMaxParameters);
+  for (int r = 0; r < Count(model.rules); ++r) {
+    const Rule& rule = model.rules[r];
+    Require(rule.terms.empty() || rule.terms.back().feature < features,
+            "a term of \"rules[{}]\" names no feature", r);
+    Require(Count(rule.lines) == outputs, "\"rules[{}].lines\" must have length {}", r, outputs);
+    for (const Line& line : rule.lines) {
+      Require(line.slopes.empty() || Count(line.slopes) == features,
+              "the slopes of \"rules[{}]\" must have length {}, one for each feature", r, features);
+    }
+  }
+}
+
+void CheckObservations(const Model& model) {
+  if (model.description) {
+    Require(model.description->portraits.size() == model.rules.size(),
+            "\"description\" must have a portrait for each rule");
+    for (const Portrait& portrait : model.description->portraits) CheckPortrait(model, portrait);
+  }
+  Require(!model.novelty || model.novelty->stretch.size() == model.features.size(),
+          "\"novelty.stretch\" must have an entry for each feature");
+  if (!model.training) return;
+  try {
+    ParseOptions(model.task, model.training->options);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::kBadArgument) throw;
+    FailDocument("model", fmt::format("in \"training.options\", {}", error.what()));
+  }
+}
+
+}  // namespace granular

@@ -1,0 +1,109 @@
+#include "core/model/format.h"
+
+#include "core/base/archive.h"
+#include "core/base/hash.h"
+#include "core/model/consistency.h"
+
+namespace granular {
+namespace {
+
+constexpr int kFormatVersion = 1;
+
+// What a model that lists no features gets: one for each number, in the column's own units.
+std::vector<Feature> PlainFeatures(std::span<const Input> inputs) {
+  std::vector<Feature> features;
+  for (int i = 0; i < Count(inputs) && Count(features) <= kMaxFeatures; ++i) {
+    if (!inputs[i].used || inputs[i].kind == ColumnKind::kCategory) continue;
+    for (int element = inputs[i].first_element(); element <= inputs[i].length; ++element) {
+      features.emplace_back().input = i;
+      features.back().element = element;
+    }
+  }
+  return features;
+}
+
+}  // namespace
+
+void Transfer(Archive& archive, Training& training) {
+  archive.Embedded("options", training.options);
+  archive.Field("rows_seen", training.rows_seen);
+  archive.Field("rows_skipped", training.rows_skipped);
+  archive.Field("rows_used", training.rows_used);
+  archive.Optional("ignored", training.ignored);
+  archive.Optional("notes", training.notes);
+  archive.Optional("validation", training.validation);
+}
+
+void Transfer(Archive& archive, Description& description) {
+  archive.Field("parameters", description.parameters);
+  archive.Field("portraits", description.portraits);
+  archive.Optional("fidelity", description.fidelity);
+}
+
+void Transfer(Archive& archive, Model& model) {
+  int version = kFormatVersion;
+  archive.Field("format", version);
+  if (version != kFormatVersion) {
+    throw Error(Fault::kDamagedValue,
+                fmt::format("model format {} is unknown; this release reads format {}", version,
+                            kFormatVersion),
+                "If a later release wrote the model, upgrade granular.");
+  }
+  archive.Field("task", model.task);
+  archive.Optional("method", model.method, Method::kFggca);
+  archive.Optional("published", model.published);
+  archive.Field("inputs", model.inputs);
+  if (archive.reading() && !archive.Has("features")) {
+    model.features = PlainFeatures(model.inputs);
+  } else {
+    archive.Field("features", model.features);
+  }
+  archive.Field("target", model.target);
+  archive.Field("rules", model.rules);
+  archive.Field("description", model.description);
+  archive.Field("novelty", model.novelty);
+  archive.Field("training", model.training);
+}
+
+std::string ModelToJson(const Model& model) {
+  return Archive::Write(model, Archive::Encoding::kJson);
+}
+
+Model ModelFromJson(std::string_view json) {
+  auto model = Archive::Read<Model>(json, Archive::Encoding::kJson, "model");
+  CheckRules(model);
+  if (model.description && model.description->parameters != ParameterDigest(model)) {
+    model.description.reset();
+    if (model.training) model.training->validation.clear();
+  }
+  CheckObservations(model);
+  return model;
+}
+
+std::string ModelToStorage(const Model& model) {
+  return Archive::Write(model, Archive::Encoding::kCbor);
+}
+
+Model ModelFromStorage(std::string_view bytes) {
+  return Archive::Read<Model>(bytes, Archive::Encoding::kCbor, "model");
+}
+
+std::string ParameterDigest(const Model& model) {
+  std::vector<double> numbers;
+  const auto add = [&](auto... values) { (numbers.push_back(values + 0.0), ...); };
+  add(model.target.scaling.offset, model.target.scaling.scale);
+  for (const Feature& feature : model.features) {
+    add(feature.input, feature.element, feature.scaling.offset, feature.scaling.scale);
+  }
+  for (const Rule& rule : model.rules) {
+    add(rule.log_weight);
+    for (const Term& term : rule.terms) add(term.feature, term.center, term.sigma);
+    for (const Line& line : rule.lines) {
+      add(line.intercept);
+      for (const double slope : line.slopes) add(slope);
+    }
+  }
+  return fmt::format("{:016x}", Hash(AsBytes(std::span<const double>(numbers))));
+}
+
+}  // namespace granular

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/options.h"
+#include "core/fuzzy/rule.h"
+#include "core/model/novelty.h"
+#include "core/model/portrait.h"
+#include "core/model/target.h"
+#include "core/table/feature.h"
+
+namespace granular {
+
+using Figures = std::map<std::string, double>;
+
+// How a model came about. Only `summary` reads it.
+struct Training {
+  std::string options = "{}";
+  int64_t rows_seen = 0;
+  int64_t rows_skipped = 0;
+  int64_t rows_used = 0;
+  std::map<std::string, std::string> ignored;
+  std::vector<std::string> notes;
+  Figures validation;
+};
+
+// What was observed of the rules on the training rows. An edit to the rules voids it.
+struct Description {
+  std::string parameters;           // the ParameterDigest of the model that was observed
+  std::vector<Portrait> portraits;  // one for each rule
+  Figures fidelity;
+};
+
+// docs/model-format.md describes each part. A model written by hand may lack the optional ones.
+struct Model {
+  Task task = Task::kRegressor;
+  Method method = Method::kFggca;
+  bool published = false;
+  std::vector<Input> inputs;
+  std::vector<Feature> features;
+  Target target;
+  std::vector<Rule> rules;
+  std::optional<Description> description;
+  std::optional<Novelty> novelty;
+  std::optional<Training> training;
+
+  std::string NameOf(const Feature& feature) const {
+    return inputs[feature.input].NameOf(feature.element);
+  }
+};
+
+}  // namespace granular

@@ -1,0 +1,41 @@
+#include "core/model/portrait.h"
+
+#include "core/base/archive.h"
+
+namespace granular {
+
+void Transfer(Archive& archive, Condition& condition) {
+  archive.Field("input", condition.input);
+  archive.Optional("element", condition.element);
+  archive.Field("range", condition.range);
+  if (condition.range) archive.Field("grade", condition.grade);
+  archive.Optional("one_of", condition.one_of);
+  archive.Optional("none_of", condition.none_of);
+  archive.Optional("missing", condition.missing);
+  const std::array kinds = {condition.range.has_value(), !condition.one_of.empty(),
+                            !condition.none_of.empty()};
+  const auto given = std::ranges::count(kinds, true);
+  archive.Require(given == 1 || (given == 0 && condition.missing), "",
+                  "must have one of range, one_of and none_of");
+}
+
+void Transfer(Archive& archive, Slope& slope) {
+  archive.Field("feature", slope.feature);
+  archive.Field("value", slope.value);
+}
+
+void Transfer(Archive& archive, Portrait& portrait) {
+  const auto is_share = [](double share) { return share >= 0 && share <= 1; };
+  archive.Field("support", portrait.support);
+  archive.Require(is_share(portrait.support), "support", "must be from 0 to 1");
+  archive.Optional("conditions", portrait.conditions);
+  archive.Optional("label_shares", portrait.label_shares);
+  archive.Require(std::ranges::all_of(portrait.label_shares, is_share), "label_shares",
+                  "must be from 0 to 1");
+  if (!portrait.label_shares.empty()) return;
+  archive.Field("mean", portrait.mean);
+  archive.Field("range", portrait.range);
+  archive.Optional("slopes", portrait.slopes);
+}
+
+}  // namespace granular

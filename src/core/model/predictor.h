@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/fuzzy/inference.h"
+#include "core/model/model.h"
+#include "core/table/encoder.h"
+
+namespace granular {
+
+// A model made ready to be asked, one row at a time: Load a row, then put questions about it.
+class Predictor {
+ public:
+  explicit Predictor(Model model);
+  Predictor(const Predictor&) = delete;
+  Predictor& operator=(const Predictor&) = delete;
+
+  const Model& model() const { return model_; }
+
+  // An error that names the right function if the model is not for this task.
+  void RequireTask(Task task, std::string_view function) const;
+
+  // `row` has a cell for each input. False if every used input is missing.
+  bool Load(Row row) { return encoder_.Encode(row); }
+
+  double Estimate() { return model_.target.Decode(Outputs()[0]); }
+
+  // One for each label, valid until the next question.
+  std::span<const double> Probabilities();
+
+  // Nothing if the model does not record where its training rows lay.
+  std::optional<double> Anomaly();
+
+ private:
+  std::span<const double> Outputs();
+
+  const Model model_;
+  Encoder encoder_;
+  Inference inference_;
+  std::optional<NoveltyScorer> novelty_;
+  std::vector<double> probabilities_;
+};
+
+}  // namespace granular

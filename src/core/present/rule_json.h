@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "core/model/model.h"
+
+// A rule's exact parameters as JSON, in the columns' own units.
+namespace granular {
+
+std::string ConditionsJson(const Model& model, int rule);
+std::string ConsequentJson(const Model& model, int rule);
+
+}  // namespace granular

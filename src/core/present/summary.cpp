@@ -1,0 +1,51 @@
+#include "core/present/summary.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/json.h"
+
+namespace granular {
+namespace {
+
+Json FiguresJson(const Figures& figures) {
+  Json json;
+  for (const auto& [name, value] : figures) {
+    // Counts read as whole numbers in SQL, where '12.0' cannot be cast to an integer.
+    const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
+    json[name] = is_whole ? Json(static_cast<int64_t>(value)) : Json(value);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string SummaryJson(const Model& model) {
+  const Training training = model.training.value_or(Training());
+  const auto count = [&](int64_t rows) { return model.training ? Json(rows) : Json(); };
+  Json inputs = Json::array();
+  for (const Input& input : model.inputs) {
+    for (int element = input.first_element(); input.used && element <= input.length; ++element) {
+      inputs.push_back(input.NameOf(element));
+    }
+  }
+  Json json = {
+      {"task", NamesOf(model.task)[static_cast<int>(model.task)]},
+      {"method", NamesOf(model.method)[static_cast<int>(model.method)]},
+      {"published", model.published},
+      {"target", model.target.name},
+      {"inputs", inputs},
+      {"ignored", training.ignored},
+      {"rows_seen", count(training.rows_seen)},
+      {"rows_skipped", count(training.rows_skipped)},
+      {"rows_used", count(training.rows_used)},
+      {"rules", model.rules.size()},
+      {"validation", FiguresJson(training.validation)},
+      {"fidelity", model.description ? FiguresJson(model.description->fidelity) : Json()},
+      {"notes", training.notes},
+      {"options", Json::parse(training.options)},
+  };
+  if (model.target.has_labels()) json["labels"] = model.target.labels;
+  return json.dump();
+}
+
+}  // namespace granular
