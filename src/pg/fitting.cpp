@@ -1,0 +1,124 @@
+// The support functions of the fit_* aggregates.
+#include "core/base/bounded_cache.h"
+#include "core/base/error.h"
+#include "core/learn/fit.h"
+#include "core/table/sketch.h"
+#include "pg/datum.h"
+#include "pg/memory.h"
+#include "pg/model_value.h"
+#include "pg/row_source.h"
+
+namespace granular {
+namespace {
+
+constexpr size_t kRecipeCacheBytes = size_t{8} << 20;
+
+// Lives in a memory context, and is freed with it.
+struct State {
+  explicit State(MemoryContext context) : memory(context) {}
+
+  ContextMemory memory;
+  Sketch sketch{&memory};
+};
+
+// What one row type, target and set of options call for.
+struct Recipe {
+  SharedPlan plan;
+  RowReader reader;
+};
+
+struct CallSite {
+  RowSource source;
+  BoundedCache<Recipe> recipes{kRecipeCacheBytes};
+  std::string key;
+};
+
+State* NewState(MemoryContext context) {
+  return new (CallServer([&] { return MemoryContextAlloc(context, sizeof(State)); }))
+      State(context);
+}
+
+State* StateArgument(FunctionCallInfo fcinfo, int argument) {
+  return PG_ARGISNULL(argument) ? nullptr : reinterpret_cast<State*>(PG_GETARG_POINTER(argument));
+}
+
+State* GroupState(FunctionCallInfo fcinfo) {
+  if (State* state = StateArgument(fcinfo, 0)) return state;
+  MemoryContext context = nullptr;
+  GRANULAR_CHECK(AggCheckCallContext(fcinfo, &context) != 0);
+  return NewState(context);
+}
+
+Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatum options) {
+  if (target.isnull) {
+    throw Error(Fault::kBadArgument, "the target must not be NULL",
+                "Pass the name of the column to predict.");
+  }
+  // Text holds no zero byte, so the two parts cannot run together.
+  std::string_view key = BytesOf(target.value);
+  if (!options.isnull) key = site.key.assign(key).append(1, '\0').append(BytesOf(options.value));
+  if (Recipe* found = site.recipes.Find(key)) return *found;
+
+  const RowSource& source = site.source;
+  Options parsed = ParseOptions(task, options.isnull ? "{}" : JsonOf(options.value));
+  Recipe recipe{SharedPlan(MakePlan(task, std::string(TextOf(target.value)), std::move(parsed),
+                                    source.fields())),
+                {}};
+  const Plan& plan = recipe.plan.plan;
+  for (int i = 0; i < Count(plan.columns); ++i) {
+    const int field = FindField(source.fields(), plan.columns[i].name, "the fit");
+    recipe.reader.Add(source, field, plan.columns[i], i == plan.label_column());
+  }
+  const size_t bytes = 4 * recipe.plan.stored.size() + recipe.reader.bytes();
+  return site.recipes.Insert(key, std::move(recipe), bytes);
+}
+
+// The arguments are (state, row, target [, options]).
+template <Task kTask>
+Datum AddRow(FunctionCallInfo fcinfo) {
+  State* state = GroupState(fcinfo);
+  if (PG_ARGISNULL(1)) {
+    state->sketch.AddNulls(1);
+    PG_RETURN_POINTER(state);
+  }
+  auto& site = CallSiteState<CallSite>(fcinfo);
+  if (site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))) site.recipes.Clear();
+  Recipe& recipe =
+      FindRecipe(site, kTask, fcinfo->args[2], PG_NARGS() > 3 ? fcinfo->args[3] : kNull);
+  state->sketch.Add(recipe.plan, recipe.reader.Read(site.source));
+  PG_RETURN_POINTER(state);
+}
+
+Datum Combine(FunctionCallInfo fcinfo) {
+  State* state = GroupState(fcinfo);
+  if (const State* other = StateArgument(fcinfo, 1)) state->sketch.Merge(other->sketch);
+  PG_RETURN_POINTER(state);
+}
+
+Datum Serialize(FunctionCallInfo fcinfo) { return BytesDatum(GroupState(fcinfo)->sketch.Save()); }
+
+Datum Deserialize(FunctionCallInfo fcinfo) {
+  GRANULAR_CHECK(AggCheckCallContext(fcinfo, nullptr) != 0);
+  State* state = NewState(CurrentMemoryContext);
+  state->sketch.Load(BytesOf(PG_GETARG_DATUM(0)));
+  PG_RETURN_POINTER(state);
+}
+
+// Leaves the state as good as it found it, so a window can go on adding rows.
+Datum Finish(FunctionCallInfo fcinfo) {
+  Sketch& sketch = GroupState(fcinfo)->sketch;
+  if (sketch.sample() == nullptr) PG_RETURN_NULL();
+  const std::optional<Model> model = Fit(sketch.plan(), *sketch.sample());
+  return Return(fcinfo, model ? Present(ModelDatum(*model)) : kNull);
+}
+
+}  // namespace
+
+GRANULAR_ENTRY(fit_regressor_step, AddRow<Task::kRegressor>)
+GRANULAR_ENTRY(fit_classifier_step, AddRow<Task::kClassifier>)
+GRANULAR_ENTRY(fit_combine, Combine)
+GRANULAR_ENTRY(fit_serialize, Serialize)
+GRANULAR_ENTRY(fit_deserialize, Deserialize)
+GRANULAR_ENTRY(fit_finish, Finish)
+
+}  // namespace granular

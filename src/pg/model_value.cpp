@@ -1,0 +1,99 @@
+#include "pg/model_value.h"
+
+#include "core/base/bounded_cache.h"
+#include "core/base/error.h"
+#include "core/model/format.h"
+#include "pg/datum.h"
+
+extern "C" {
+#include "lib/stringinfo.h"
+#include "libpq/pqformat.h"
+#include "utils/builtins.h"
+}
+
+namespace granular {
+namespace {
+
+constexpr size_t kDigestBytes = 16;
+constexpr size_t kBackendCacheBytes = size_t{16} << 20;
+// The binary form is this byte and then the JSON in UTF-8, as with jsonb.
+constexpr char kBinaryVersion = 1;
+
+std::string_view DigestOf(Datum model) {
+  varlena* value = AsVarlena(model);
+  if (VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL(value)) {
+    value = CallServer([&] { return pg_detoast_datum_slice(value, 0, kDigestBytes); });
+  }
+  return BytesOf(PointerGetDatum(value)).substr(0, kDigestBytes);
+}
+
+std::string JsonOfModel(Datum model) { return ModelToJson(LoadModel(model).predictor->model()); }
+
+Datum In(FunctionCallInfo fcinfo) {
+  return ModelDatum(ModelFromJson(ToUtf8(PG_GETARG_CSTRING(0))));
+}
+
+Datum Out(FunctionCallInfo fcinfo) {
+  return CStringGetDatum(ToCString(JsonOfModel(PG_GETARG_DATUM(0))));
+}
+
+Datum Receive(FunctionCallInfo fcinfo) {
+  auto* buffer = reinterpret_cast<StringInfo>(PG_GETARG_POINTER(0));
+  const int size = buffer->len - buffer->cursor;
+  const std::string_view bytes(CallServer([&] { return pq_getmsgbytes(buffer, size); }), size);
+  if (!bytes.starts_with(kBinaryVersion)) {
+    throw Error(Fault::kDamagedValue, "invalid model: the binary form must start with the byte 1");
+  }
+  const Model model = ModelFromJson(bytes.substr(1));
+  // Text that this database cannot hold is refused now, rather than when it is dumped.
+  ToCString(ModelToJson(model));
+  return ModelDatum(model);
+}
+
+Datum Send(FunctionCallInfo fcinfo) {
+  return BytesDatum(kBinaryVersion + JsonOfModel(PG_GETARG_DATUM(0)));
+}
+
+Datum FromJsonb(FunctionCallInfo fcinfo) {
+  return ModelDatum(ModelFromJson(JsonOf(PG_GETARG_DATUM(0))));
+}
+
+Datum ToJsonb(FunctionCallInfo fcinfo) { return JsonbDatum(JsonOfModel(PG_GETARG_DATUM(0))); }
+
+}  // namespace
+
+Datum ModelDatum(const Model& model) {
+  const std::string stored = ModelToStorage(model);
+  const Datum bytes = BytesDatum(stored);
+  const Datum digest = CallServer([&] { return DirectFunctionCall1(sha256_bytea, bytes); });
+  return BytesDatum(std::string(BytesOf(digest).substr(0, kDigestBytes)) + stored);
+}
+
+LoadedModel LoadModel(Datum model) {
+  static BoundedCache<LoadedModel> cache(kBackendCacheBytes);
+  const std::string_view digest = DigestOf(model);
+  if (const LoadedModel* found = cache.Find(digest)) return *found;
+  const std::string_view stored = BytesOf(model).substr(kDigestBytes);
+  LoadedModel loaded{std::make_shared<Predictor>(ModelFromStorage(stored)), 0};
+  const Model& decoded = loaded.predictor->model();
+  const int64_t parameters = ParameterCount(RoundUp(Count(decoded.rules), kLaneStep),
+                                            Count(decoded.features), decoded.target.outputs());
+  loaded.bytes = 4 * stored.size() + parameters * sizeof(double);
+  return cache.Insert(digest, loaded, loaded.bytes);
+}
+
+std::string_view ModelIdentity(Datum model) {
+  varlena* value = AsVarlena(model);
+  // A toast pointer is longer than a digest, so the two cannot be confused.
+  if (!VARATT_IS_EXTERNAL_ONDISK(value)) return DigestOf(model);
+  return {reinterpret_cast<const char*>(value), VARSIZE_EXTERNAL(value)};
+}
+
+GRANULAR_ENTRY(model_in, In)
+GRANULAR_ENTRY(model_out, Out)
+GRANULAR_ENTRY(model_recv, Receive)
+GRANULAR_ENTRY(model_send, Send)
+GRANULAR_ENTRY(model_from_jsonb, FromJsonb)
+GRANULAR_ENTRY(model_to_jsonb, ToJsonb)
+
+}  // namespace granular

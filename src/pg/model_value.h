@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/model/predictor.h"
+#include "pg/server.h"
+
+// A granular.model value is 16 bytes of the SHA-256 of the stored form, and then the stored form.
+namespace granular {
+
+Datum ModelDatum(const Model& model);
+
+struct LoadedModel {
+  std::shared_ptr<Predictor> predictor;
+  size_t bytes;  // roughly, in memory
+};
+
+// Decodes the value, unless this backend has done so lately.
+LoadedModel LoadModel(Datum model);
+
+// Bytes that no other model has within this transaction, found without fetching the value. Its
+// address would not do: other rows reuse it.
+std::string_view ModelIdentity(Datum model);
+
+}  // namespace granular

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/predictor.h"
+#include "pg/guard.h"
+
+namespace granular {
+
+// Every asking function has two SQL forms: f(model, row, ...), and the one that the planner
+// rewrites it to, _f(model, names, ..., columns...). Their other arguments have the same places.
+enum class RowForm { kRecord, kColumns };
+
+inline constexpr int kFirstOwnArgument = 2;
+
+struct Question {
+  const char* function;
+  std::optional<Task> task;  // none if any model will do
+  int own_arguments = 0;
+};
+
+// The call's model with its row loaded, or null where the answer is NULL.
+Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question& question);
+
+}  // namespace granular
+
+// Defines the entry points of both forms from a function of (FunctionCallInfo, RowForm).
+#define GRANULAR_ASKING_ENTRIES(name, body)                                                \
+  GRANULAR_ENTRY(name, [](FunctionCallInfo call) { return body(call, RowForm::kRecord); }) \
+  GRANULAR_ENTRY(name##_columns,                                                           \
+                 [](FunctionCallInfo call) { return body(call, RowForm::kColumns); })

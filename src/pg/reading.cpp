@@ -1,0 +1,33 @@
+#include "core/present/rule_json.h"
+#include "core/present/rule_text.h"
+#include "core/present/summary.h"
+#include "pg/datum.h"
+#include "pg/model_value.h"
+#include "pg/result_set.h"
+
+namespace granular {
+namespace {
+
+Datum Rules(FunctionCallInfo fcinfo) {
+  const ResultSet result(fcinfo);
+  const LoadedModel loaded = LoadModel(PG_GETARG_DATUM(0));
+  const Model& model = loaded.predictor->model();
+  for (int r = 0; r < Count(model.rules); ++r) {
+    result.Add({Present(Int32GetDatum(r + 1)), Present(TextDatum(RuleText(model, r))),
+                model.description ? NumberDatum(model.description->portraits[r].support) : kNull,
+                Present(JsonbDatum(ConditionsJson(model, r))),
+                Present(JsonbDatum(ConsequentJson(model, r))), kNull});
+  }
+  PG_RETURN_VOID();
+}
+
+Datum Summary(FunctionCallInfo fcinfo) {
+  return JsonbDatum(SummaryJson(LoadModel(PG_GETARG_DATUM(0)).predictor->model()));
+}
+
+}  // namespace
+
+GRANULAR_ENTRY(rules, Rules)
+GRANULAR_ENTRY(summary, Summary)
+
+}  // namespace granular

@@ -1,0 +1,26 @@
+CREATE TYPE granular.model;
+
+CREATE FUNCTION granular._model_in(cstring) RETURNS granular.model
+  AS 'MODULE_PATHNAME', 'granular_model_in' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION granular._model_out(granular.model) RETURNS cstring
+  AS 'MODULE_PATHNAME', 'granular_model_out' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION granular._model_recv(internal) RETURNS granular.model
+  AS 'MODULE_PATHNAME', 'granular_model_recv' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION granular._model_send(granular.model) RETURNS bytea
+  AS 'MODULE_PATHNAME', 'granular_model_send' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+
+-- Uncompressed, so that the digest at its start can be read without the rest.
+CREATE TYPE granular.model (
+  INPUT = granular._model_in, OUTPUT = granular._model_out,
+  RECEIVE = granular._model_recv, SEND = granular._model_send,
+  STORAGE = external
+);
+COMMENT ON TYPE granular.model IS 'a self-contained set of rules; its text form is JSON';
+
+CREATE FUNCTION granular._model_from_jsonb(jsonb) RETURNS granular.model
+  AS 'MODULE_PATHNAME', 'granular_model_from_jsonb' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION granular._model_to_jsonb(granular.model) RETURNS jsonb
+  AS 'MODULE_PATHNAME', 'granular_model_to_jsonb' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+CREATE CAST (jsonb AS granular.model) WITH FUNCTION granular._model_from_jsonb(jsonb) AS ASSIGNMENT;
+CREATE CAST (granular.model AS jsonb) WITH FUNCTION granular._model_to_jsonb(granular.model) AS ASSIGNMENT;
+
