@@ -1,5 +1,5 @@
 """Learns rules for one column of a CSV file, on a throw-away PostgreSQL, and prints them with
-their error on held-out rows. With no arguments, uses examples/penguins.csv."""
+their error on held-out rows. With no arguments, uses examples/seattle-weather.csv."""
 
 import argparse
 import sys

@@ -46,10 +46,13 @@ def statement(sql: str) -> None:
 
 
 def rule(support: float, text: str) -> None:
-    """One clause to a line, after the share of rows that the rule governs."""
+    """One clause or effect to a line, after the share of rows that the rule governs."""
     margin = f"{support:7.0%}  "
-    for clause in re.split(r" (?=AND |THEN )", text):
-        print(_wrapped(clause, margin, " " * (len(margin) + 7)))
+    for clause in re.split(r" (?=AND |THEN )|(?<=;) ", text):
+        outcome, *effects = re.split(r"(?<=,) (?=[-+x]\d)", clause)
+        print(_wrapped(outcome, margin, " " * 16))
+        for effect in effects:
+            print(_wrapped(effect, " " * 16, " " * 18))
         margin = " " * 11
     print()
 

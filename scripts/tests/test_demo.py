@@ -29,7 +29,7 @@ def demo(*arguments):
 
 def error_over_baseline(output):
     rules, baseline = (
-        float(re.search(rf"{label}.*  +([\d.,]+)%?$", output, re.M)[1].replace(",", ""))
+        float(re.search(rf"{label}.*  +([-+e\d.,]+)%?$", output, re.M)[1].replace(",", ""))
         for label in ("granular's rules", "always guessing")
     )
     return rules / baseline
@@ -40,7 +40,7 @@ def test_the_script_works_from_anywhere_and_ignores_the_users_settings(tmp_path)
     settings = {"PGHOST": str(tmp_path), "PGOPTIONS": "-c no_such=1", "HOME": str(tmp_path)}
     result = run(SCRIPTS / "demo", cwd=tmp_path, env=os.environ | settings)
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("THEN ") > 1
+    assert int(re.search(r"Learned (\d+) rule", result.stdout)[1]) > 1
     assert error_over_baseline(result.stdout) < 0.6
 
 
