@@ -5,6 +5,7 @@ translation unit and next to nothing on our code, so a folder's files are joined
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -26,9 +27,11 @@ class Tidy:
 
     def check(self, files: list[Path]) -> bool:
         # Private names of two files may clash once they are joined.
-        if len(files) > 1 and self._run(files, PARSE_ONLY).returncode != 0:
-            half = len(files) // 2
-            return self.check(files[:half]) & self.check(files[half:])
+        if len(files) > 1 and (parsed := self._run(files, PARSE_ONLY)).returncode != 0:
+            blamed = set(re.findall(r"^(.+?):\d+:\d+: error:", parsed.stdout, re.MULTILINE))
+            apart = [file for file in files[1:] if str(file.resolve()) in blamed]
+            apart = apart or files[len(files) // 2 :]
+            return self.check(apart) & self.check([file for file in files if file not in apart])
         result = self._run(files)
         if result.returncode != 0:
             print(result.stdout or result.stderr, end="", flush=True)
