@@ -1,0 +1,70 @@
+#include <gtest/gtest.h>
+
+#include "support.h"
+
+namespace granular::test {
+namespace {
+
+constexpr const char* kFewRules = R"({"max_rules": 4})";
+
+Dataset Prices(int rows, uint64_t seed) {
+  const auto draw = [](Random& random) -> Record {
+    const double size = 10 * random.Uniform();
+    const double age = random.Normal();
+    return {size, age, 50 + 5 * size - 3 * age + random.Normal()};
+  };
+  return Generate({"size", "age", "y"}, rows, draw, seed);
+}
+
+TEST(WildValues, AFewTargetsOfAThousandTimesDoNoHarm) {
+  for (const auto& [rows, typos] : {std::pair{40, 1}, {1000, 1}, {1000, 10}}) {
+    Dataset data = Prices(rows, 1);
+    for (int i = 0; i < typos; ++i) data.records[i].back().number *= i % 3 == 2 ? -1000 : 1000;
+    Asker asker(FitModel(data, kFewRules), data.fields);
+    EXPECT_LT(asker.Rmse(Prices(500, 2)), 1.2) << typos << " in " << rows;
+    EXPECT_EQ(Count(asker.model().training.value_or(Training()).notes), 1);
+  }
+}
+
+TEST(WildValues, AFewInputsOfAThousandTimesDoLittleHarm) {
+  Dataset data = Prices(1000, 1);
+  for (int i = 0; i < 3; ++i) data.records[i].front().number *= 1000;
+  EXPECT_LT(Asker(FitModel(data, kFewRules), data.fields).Rmse(Prices(500, 2)), 1.5);
+}
+
+TEST(WildValues, AHeavyTailKeepsItsMean) {
+  const Dataset data = Generate({"x", "y"}, 4000, [](Random& random) -> Record {
+    return {random.Normal(), std::exp(2 * random.Normal())};
+  });
+  Asker asker(FitModel(data, kFewRules), data.fields);
+  double observed = 0;
+  double estimated = 0;
+  for (const Record& record : data.records) {
+    observed += record.back().number;
+    estimated += asker.Estimate(record);
+  }
+  EXPECT_NEAR(estimated / observed, 1, 0.1);
+}
+
+TEST(WildValues, RareClaimsAmongZerosAreNotTypos) {
+  int row = 0;
+  const Dataset data = Generate({"x", "y"}, 2000, [&](Random& random) -> Record {
+    return {random.Normal(), ++row % 50 == 0 ? 4000 + 2000 * random.Uniform() : 0};
+  });
+  EXPECT_NEAR(Asker(FitModel(data, kFewRules), data.fields).Estimate({0.0}), 100, 25);
+}
+
+TEST(WildValues, ASmallSegmentOfLargeValuesIsLearned) {
+  int row = 0;
+  const Dataset data = Generate({"x", "plan:text", "y"}, 1000, [&](Random& random) -> Record {
+    const bool is_large = ++row % 100 == 0;
+    return {random.Normal(), is_large ? "enterprise" : (row % 2 == 0 ? "free" : "team"),
+            (is_large ? 1000 : 1) * (10 + random.Uniform())};
+  });
+  Asker asker(FitModel(data, kFewRules), data.fields);
+  EXPECT_NEAR(asker.Estimate({0.0, "enterprise"}), 10500, 500);
+  EXPECT_NEAR(asker.Estimate({0.0, "team"}), 10.5, 5);
+}
+
+}  // namespace
+}  // namespace granular::test
