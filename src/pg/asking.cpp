@@ -36,6 +36,24 @@ Datum Probabilities(FunctionCallInfo fcinfo, RowForm form) {
   PG_RETURN_VOID();
 }
 
+Datum Assign(FunctionCallInfo fcinfo, RowForm form) {
+  Predictor* predictor = PrepareQuestion(fcinfo, form, {"assign", Task::kClusters});
+  if (predictor == nullptr) PG_RETURN_NULL();
+  PG_RETURN_INT64(predictor->cluster_ids()[ArgMax(predictor->ClusterMemberships())]);
+}
+
+Datum ClusterMemberships(FunctionCallInfo fcinfo, RowForm form) {
+  const ResultSet result(fcinfo);
+  Predictor* predictor = PrepareQuestion(fcinfo, form, {"memberships", Task::kClusters});
+  if (predictor == nullptr) PG_RETURN_VOID();
+  const std::span<const double> memberships = predictor->ClusterMemberships();
+  for (const int cluster : OrderBy(Count(memberships), [&](int k) { return -memberships[k]; })) {
+    result.Add({Present(Int64GetDatum(predictor->cluster_ids()[cluster])),
+                NumberDatum(memberships[cluster]), kNull, kNull});
+  }
+  PG_RETURN_VOID();
+}
+
 Datum Anomaly(FunctionCallInfo fcinfo, RowForm form) {
   Predictor* predictor = PrepareQuestion(fcinfo, form, {"anomaly", std::nullopt});
   if (predictor == nullptr) PG_RETURN_NULL();
@@ -48,6 +66,8 @@ GRANULAR_ASKING_ENTRIES(predict, Predict)
 GRANULAR_ASKING_ENTRIES(classify, Classify)
 GRANULAR_ASKING_ENTRIES(probability, Probability)
 GRANULAR_ASKING_ENTRIES(probabilities, Probabilities)
+GRANULAR_ASKING_ENTRIES(assign, Assign)
+GRANULAR_ASKING_ENTRIES(memberships, ClusterMemberships)
 GRANULAR_ASKING_ENTRIES(anomaly, Anomaly)
 
 }  // namespace granular

@@ -50,20 +50,21 @@ State* GroupState(FunctionCallInfo fcinfo) {
 }
 
 Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatum options) {
-  if (target.isnull) {
+  const bool has_target = task != Task::kClusters;
+  if (has_target && target.isnull) {
     throw Error(Fault::kBadArgument, "the target must not be NULL",
                 "Pass the name of the column to predict.");
   }
   // Text holds no zero byte, so the two parts cannot run together.
-  std::string_view key = BytesOf(target.value);
+  std::string_view key = has_target ? BytesOf(target.value) : "";
   if (!options.isnull) key = site.key.assign(key).append(1, '\0').append(BytesOf(options.value));
   if (Recipe* found = site.recipes.Find(key)) return *found;
 
   const RowSource& source = site.source;
   Options parsed = ParseOptions(task, options.isnull ? "{}" : JsonOf(options.value));
-  Recipe recipe{SharedPlan(MakePlan(task, std::string(TextOf(target.value)), std::move(parsed),
-                                    source.fields())),
-                {}};
+  std::optional<std::string> target_name;
+  if (has_target) target_name = TextOf(target.value);
+  Recipe recipe{SharedPlan(MakePlan(task, target_name, std::move(parsed), source.fields())), {}};
   const Plan& plan = recipe.plan.plan;
   for (int i = 0; i < Count(plan.columns); ++i) {
     const int field = FindField(source.fields(), plan.columns[i].name, "the fit");
@@ -73,7 +74,7 @@ Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatu
   return site.recipes.Insert(key, std::move(recipe), bytes);
 }
 
-// The arguments are (state, row, target [, options]).
+// The arguments are (state, row [, target] [, options]).
 template <Task kTask>
 Datum AddRow(FunctionCallInfo fcinfo) {
   State* state = GroupState(fcinfo);
@@ -83,8 +84,9 @@ Datum AddRow(FunctionCallInfo fcinfo) {
   }
   auto& site = CallSiteState<CallSite>(fcinfo);
   if (site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))) site.recipes.Clear();
-  Recipe& recipe =
-      FindRecipe(site, kTask, fcinfo->args[2], PG_NARGS() > 3 ? fcinfo->args[3] : kNull);
+  constexpr int kOptions = kTask == Task::kClusters ? 2 : 3;
+  Recipe& recipe = FindRecipe(site, kTask, kTask == Task::kClusters ? kNull : fcinfo->args[2],
+                              PG_NARGS() > kOptions ? fcinfo->args[kOptions] : kNull);
   state->sketch.Add(recipe.plan, recipe.reader.Read(site.source));
   PG_RETURN_POINTER(state);
 }
@@ -116,6 +118,7 @@ Datum Finish(FunctionCallInfo fcinfo) {
 
 GRANULAR_ENTRY(fit_regressor_step, AddRow<Task::kRegressor>)
 GRANULAR_ENTRY(fit_classifier_step, AddRow<Task::kClassifier>)
+GRANULAR_ENTRY(fit_clusters_step, AddRow<Task::kClusters>)
 GRANULAR_ENTRY(fit_combine, Combine)
 GRANULAR_ENTRY(fit_serialize, Serialize)
 GRANULAR_ENTRY(fit_deserialize, Deserialize)

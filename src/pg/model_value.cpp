@@ -77,7 +77,7 @@ LoadedModel LoadModel(Datum model) {
   LoadedModel loaded{std::make_shared<Predictor>(ModelFromStorage(stored)), 0};
   const Model& decoded = loaded.predictor->model();
   const int64_t parameters = ParameterCount(RoundUp(Count(decoded.rules), kLaneStep),
-                                            Count(decoded.features), decoded.target.outputs());
+                                            Count(decoded.features), decoded.outputs());
   loaded.bytes = 4 * stored.size() + parameters * sizeof(double);
   return cache.Insert(digest, loaded, loaded.bytes);
 }

@@ -1,3 +1,4 @@
+#include "core/present/cluster_text.h"
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
 #include "core/present/summary.h"
@@ -16,7 +17,19 @@ Datum Rules(FunctionCallInfo fcinfo) {
     result.Add({Present(Int32GetDatum(r + 1)), Present(TextDatum(RuleText(model, r))),
                 model.description ? NumberDatum(model.description->portraits[r].support) : kNull,
                 Present(JsonbDatum(ConditionsJson(model, r))),
-                Present(JsonbDatum(ConsequentJson(model, r))), kNull});
+                Present(JsonbDatum(ConsequentJson(model, r))),
+                model.has_clusters() ? Present(Int64GetDatum(model.rules[r].cluster)) : kNull});
+  }
+  PG_RETURN_VOID();
+}
+
+Datum Clusters(FunctionCallInfo fcinfo) {
+  const ResultSet result(fcinfo);
+  const LoadedModel loaded = LoadModel(PG_GETARG_DATUM(0));
+  loaded.predictor->RequireTask(Task::kClusters, "clusters");
+  for (const ClusterText& cluster : ClusterTexts(loaded.predictor->model())) {
+    result.Add({Present(Int64GetDatum(cluster.id)), NumberDatum(cluster.share),
+                Present(TextDatum(cluster.description)), Present(JsonbDatum(cluster.center_json))});
   }
   PG_RETURN_VOID();
 }
@@ -28,6 +41,7 @@ Datum Summary(FunctionCallInfo fcinfo) {
 }  // namespace
 
 GRANULAR_ENTRY(rules, Rules)
+GRANULAR_ENTRY(clusters, Clusters)
 GRANULAR_ENTRY(summary, Summary)
 
 }  // namespace granular

@@ -16,6 +16,9 @@ BEGIN
     ('probability', ', label text', 'float8', 'the probability that a row has this label'),
     ('probabilities', '', 'TABLE (label text, probability float8, lower float8, upper float8)',
      'every label with its probability for a row, the likeliest first'),
+    ('assign', '', 'bigint', 'the id of the cluster in which a row has the largest membership'),
+    ('memberships', '', 'TABLE (cluster_id bigint, membership float8, lower float8, upper float8)',
+     'every cluster with a row''s membership in it, the largest first'),
     ('anomaly', '', 'float8',
      'how unlike the training rows a row is: about 1 or less is ordinary, above 3 is rare')
   LOOP

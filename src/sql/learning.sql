@@ -19,7 +19,8 @@ BEGIN
     SELECT a.name, a.arguments || o.argument, a.about
     FROM (VALUES
       ('fit_regressor', '"row" record, target text', 'learns rules that predict a number'),
-      ('fit_classifier', '"row" record, target text', 'learns rules that predict a label')
+      ('fit_classifier', '"row" record, target text', 'learns rules that predict a label'),
+      ('fit_clusters', '"row" record', 'finds the clusters among the rows')
     ) a (name, arguments, about), (VALUES (''), (', options jsonb')) o (argument)
   LOOP
     EXECUTE format($sql$

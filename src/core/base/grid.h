@@ -27,11 +27,17 @@ int ArgMin(const Container& values) {
   return static_cast<int>(std::min_element(values.begin(), values.end()) - values.begin());
 }
 
+// 0 .. count - 1
+inline std::vector<int> Indices(int count) {
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
 // The indices 0 .. count - 1 by rising key(index).
 template <class Key>
 std::vector<int> OrderBy(int count, Key key) {
-  std::vector<int> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = Indices(count);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return key(a) < key(b); });
   return order;
 }

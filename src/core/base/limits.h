@@ -10,6 +10,7 @@ inline constexpr int kMaxInputs = 2000;  // each array element counts as one
 inline constexpr int kMaxFeatures = 4096;
 inline constexpr int kMaxLabels = 256;
 inline constexpr int kMaxRules = 256;
+inline constexpr int kMaxClusters = 64;
 inline constexpr int64_t kMaxParameters = 2'000'000;
 inline constexpr int kMaxSampleRows = 4'000'000;
 inline constexpr int64_t kSampleBytes = int64_t{128} << 20;

@@ -12,6 +12,7 @@ namespace granular {
 namespace {
 
 constexpr int kPublishedSample = 4096;
+constexpr double kSubtractiveRadius = 0.5;
 constexpr int kLeastSample = 10;
 constexpr int64_t kLargestSeed = (int64_t{1} << 53) - 1;
 
@@ -147,6 +148,32 @@ void ReadRuleCount(OptionReader& reader, Options& options) {
   }
 }
 
+Method ReadMethod(OptionReader& reader, Task task) {
+  std::vector<Method> methods;
+  std::vector<std::string_view> names;
+  for (int index = 0; index < Count(NamesOf(Method())); ++index) {
+    if (!Suits(static_cast<Method>(index), task)) continue;
+    methods.push_back(static_cast<Method>(index));
+    names.push_back(NamesOf(Method())[index]);
+  }
+  return methods[reader.Choice("method", names, 0)];
+}
+
+void RefuseIgnored(OptionReader& reader, Task task, const Options& options) {
+  const bool is_gravity = options.published && options.method == Method::kFggca;
+  reader.OnlyIf(task == Task::kRegressor, {"target_scale"}, "to fit_regressor");
+  reader.OnlyIf(task == Task::kClusters, {"clusters", "fuzzifier"}, "to fit_clusters");
+  reader.OnlyIf(task != Task::kClusters, {"rules", "max_rules", "joint"},
+                "to fit_regressor and fit_classifier");
+  reader.OnlyIf(options.method == Method::kFcm, {"fuzzifier"}, R"(with "method": "fcm")");
+  reader.OnlyIf(options.method != Method::kFcm, {"radius"}, "to methods fggca and subtractive");
+  reader.OnlyIf(options.method == Method::kFggca, {"delta"}, "to method fggca");
+  reader.OnlyIf(options.published || options.method == Method::kSubtractive,
+                {"radius", "delta", "joint"}, "with \"published\": true");
+  reader.OnlyIf(!options.published, {"rules", "weight"}, "without \"published\": true");
+  reader.OnlyIf(!is_gravity, {"clusters"}, "without \"published\": true");
+}
+
 }  // namespace
 
 Options ParseOptions(Task task, std::string_view json) {
@@ -154,18 +181,18 @@ Options ParseOptions(Task task, std::string_view json) {
   OptionReader reader(json);
   Options options;
   reader.Flag("published", options.published);
-  options.method = static_cast<Method>(reader.Choice("method", NamesOf(options.method), 0));
+  options.method = ReadMethod(reader, task);
   ReadSampling(reader, options);
   ReadRuleCount(reader, options);
   options.log_target = reader.Choice("target_scale", kScales, 0) == 1;
+  reader.Whole("clusters", 1, kMaxClusters, options.clusters);
+  reader.Number("fuzzifier", 1.01, 10, options.fuzzifier);
+  if (options.method == Method::kSubtractive) options.radius = kSubtractiveRadius;
   reader.Number("radius", 1e-6, 1e6, options.radius);
   reader.Number("delta", 1e-6, 1e6, options.delta);
   reader.Flag("joint", options.joint);
   options.given = reader.Finish();
-
-  reader.OnlyIf(task == Task::kRegressor, {"target_scale"}, "to fit_regressor");
-  reader.OnlyIf(options.published, {"radius", "delta", "joint"}, "with \"published\": true");
-  reader.OnlyIf(!options.published, {"rules", "weight"}, "without \"published\": true");
+  RefuseIgnored(reader, task, options);
   return options;
 }
 

@@ -10,18 +10,22 @@
 
 namespace granular {
 
-enum class Task { kRegressor, kClassifier };
+enum class Task { kRegressor, kClassifier, kClusters };
 
 inline std::span<const std::string_view> NamesOf(Task /*task*/) {
-  static constexpr std::array<std::string_view, 2> kNames = {"regressor", "classifier"};
+  static constexpr std::array<std::string_view, 3> kNames = {"regressor", "classifier", "clusters"};
   return kNames;
 }
 
-enum class Method { kFggca };
+enum class Method { kFggca, kFcm, kSubtractive };
 
 inline std::span<const std::string_view> NamesOf(Method /*method*/) {
-  static constexpr std::array<std::string_view, 1> kNames = {"fggca"};
+  static constexpr std::array<std::string_view, 3> kNames = {"fggca", "fcm", "subtractive"};
   return kNames;
+}
+
+constexpr bool Suits(Method method, Task task) {
+  return method == Method::kFggca || task == Task::kClusters;
 }
 
 // docs/options.md gives the meaning and range of each.
@@ -35,12 +39,14 @@ struct Options {
   std::optional<int> rules;
   int max_rules = 32;
   bool log_target = false;
+  std::optional<int> clusters;
 
   Method method = Method::kFggca;
   bool published = false;
   double radius = 1;
   double delta = 1;
   bool joint = true;
+  double fuzzifier = 2;
 
   std::string given = "{}";  // as JSON
 };

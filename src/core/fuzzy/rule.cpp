@@ -43,6 +43,7 @@ void Transfer(Archive& archive, Rule& rule) {
                   "terms", "must not have two terms on one feature");
   TransferModerate(archive, "log_weight", rule.log_weight);
   archive.Optional("lines", rule.lines);
+  archive.Optional("cluster", rule.cluster);
 }
 
 }  // namespace granular

@@ -28,6 +28,7 @@ struct Rule {
   std::vector<Term> terms;  // by rising feature
   double log_weight = 0;
   std::vector<Line> lines;  // one for each output
+  int64_t cluster = 0;  // in a cluster model, which has no lines, the id that it speaks for; from 1
 };
 
 constexpr int64_t ParameterCount(int64_t rules, int64_t features, int64_t outputs) {

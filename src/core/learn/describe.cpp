@@ -58,20 +58,6 @@ Matrix ShareWeights(const Model& model, const Table& table, const Matrix& z) {
   return weights;
 }
 
-// The series that the rules have terms on; of very many, those with the sharpest terms.
-std::vector<int> SeriesWithTerms(const Model& model, const Table& table) {
-  std::vector<double> sharpness(table.series.size());
-  for (const Rule& rule : model.rules) {
-    for (const Term& term : rule.terms) {
-      sharpness[table.SeriesOf(model.features[term.feature])] += 1 / term.sigma;
-    }
-  }
-  std::vector<int> series = OrderBy(Count(sharpness), [&](int s) { return -sharpness[s]; });
-  std::erase_if(series, [&](int s) { return sharpness[s] == 0; });
-  series.resize(std::min(Count(series), kMostCandidates));
-  return series;
-}
-
 void ObserveLabels(const Table& table, const Matrix& weights, std::span<Portrait> portraits) {
   for (int r = 0; r < Count(portraits); ++r) {
     std::vector<double>& shares = portraits[r].label_shares;
@@ -108,6 +94,31 @@ void ObserveNumbers(const Model& model, const Table& table, const Matrix& z, con
 
 }  // namespace
 
+std::vector<int> SeriesWithTerms(const Model& model, const Table& table) {
+  std::vector<double> sharpness(table.series.size());
+  for (const Rule& rule : model.rules) {
+    for (const Term& term : rule.terms) {
+      sharpness[table.SeriesOf(model.features[term.feature])] += 1 / term.sigma;
+    }
+  }
+  std::vector<int> series = OrderBy(Count(sharpness), [&](int s) { return -sharpness[s]; });
+  std::erase_if(series, [&](int s) { return sharpness[s] == 0; });
+  series.resize(std::min(Count(series), kMostCandidates));
+  return series;
+}
+
+void AttachPortraits(Model& model, std::vector<Portrait> portraits) {
+  Description& description = model.description.value();
+  const std::vector<Rule> rules = std::exchange(model.rules, {});
+  for (const int r : OrderBy(Count(rules), [&](int each) {
+         return std::pair(portraits[each].conditions.empty(), -portraits[each].support);
+       })) {
+    model.rules.push_back(rules[r]);
+    description.portraits.push_back(std::move(portraits[r]));
+  }
+  description.parameters = ParameterDigest(model);
+}
+
 void Describe(Model& model, const Table& table, const Matrix& z, const Rule& linear) {
   const std::vector<int> rows = ObservedRows(table);
   Table observed = table.Subset(rows);
@@ -135,14 +146,7 @@ void Describe(Model& model, const Table& table, const Matrix& z, const Rule& lin
                                            Outputs(model.rules, features, 0, Count(rows), true),
                                            Outputs({&linear, 1}, features, 0, Count(rows)));
   description.fidelity["rows_matching"] = chosen.rows_matching;
-  const std::vector<Rule> rules = std::exchange(model.rules, {});
-  for (const int r : OrderBy(Count(rules), [&](int each) {
-         return std::pair(portraits[each].conditions.empty(), -portraits[each].support);
-       })) {
-    model.rules.push_back(rules[r]);
-    description.portraits.push_back(std::move(portraits[r]));
-  }
-  description.parameters = ParameterDigest(model);
+  AttachPortraits(model, std::move(portraits));
 }
 
 }  // namespace granular

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/learn/calibrate.h"
+#include "core/learn/clusters.h"
 #include "core/learn/describe.h"
 #include "core/learn/features.h"
 #include "core/learn/novelty.h"
@@ -88,6 +89,10 @@ std::optional<Model> Fit(const Plan& plan, Sample& sample) {
   training.rows_skipped = sample.rows_skipped();
   training.rows_used = table.rows_used;
   training.ignored = table.ignored;
+  if (model.has_clusters()) {
+    LearnClusters(plan, table, model);
+    return model;
+  }
   if (plan.task == Task::kRegressor && !options.published) DropWildTargets(table, training);
 
   const Problem problem = Prepare(plan, table, model);

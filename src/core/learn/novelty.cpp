@@ -1,7 +1,6 @@
 #include "core/learn/novelty.h"
 
 #include "core/base/cancel.h"
-#include "core/base/tune.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -13,16 +12,20 @@ constexpr int kJudgedRows = 8192;
 constexpr double kUsualShare = 0.9;
 // The score 3 is aimed at this share of ordinary rows, safely below the promised 1 in 1,000.
 constexpr double kRareShare = 0.0003;
+constexpr double kLeastRarePerUsual = 1.5;
 
 bool IsTwoValued(const Matrix& z, int feature) {
-  double second = z[0][feature];
-  for (int i = 1; i < z.rows(); ++i) {
+  std::vector<double> seen;
+  for (int i = 0; i < z.rows() && seen.size() <= 2; ++i) {
     const double value = z[i][feature];
-    if (value == z[0][feature] || value == second) continue;
-    if (second != z[0][feature]) return false;
-    second = value;
+    if (!std::isnan(value) && std::ranges::count(seen, value) == 0) seen.push_back(value);
   }
-  return true;
+  return seen.size() <= 2;
+}
+
+// Having a rare level is not an anomaly, so these features get a wide sigma.
+bool IsFlag(const Model& model, const Matrix& z, int feature) {
+  return model.features[feature].kind != FeatureKind::kNumber || IsTwoValued(z, feature);
 }
 
 std::vector<Novelty::Granule> GranulesOf(const Model& model, const Matrix& z,
@@ -31,8 +34,7 @@ std::vector<Novelty::Granule> GranulesOf(const Model& model, const Matrix& z,
   const Granules found = hierarchy.Granulate(hierarchy.Cut(count), z.columns());
   std::vector<Novelty::Granule> granules(found.count());
   for (int j = 0; j < z.columns(); ++j) {
-    // Having a rare level is not an anomaly.
-    const bool is_flag = model.features[j].kind != FeatureKind::kNumber || IsTwoValued(z, j);
+    const bool is_flag = IsFlag(model, z, j);
     for (int g = 0; g < found.count(); ++g) {
       granules[g].center.push_back(found.centers[g][j]);
       granules[g].sigma.push_back(is_flag ? 1 : std::sqrt(found.variances[g][j]));
@@ -51,15 +53,13 @@ void SetScale(Novelty& novelty, std::span<const double> sorted) {
   const double doubt = 1 + 2 / std::sqrt(excess.weight() + 1);
   const double tail = doubt * excess.value() * std::log((1 - kUsualShare) / kRareShare);
   novelty.rare = std::max({novelty.usual + tail, 1.01 * Quantile(sorted, 1 - kRareShare),
-                           Tune("NFLOOR", 1.5) * novelty.usual});
+                           kLeastRarePerUsual * novelty.usual});
 }
 
-}  // namespace
-
-Novelty LearnNovelty(const Model& model, const Table& table, const Matrix& z,
-                     const Hierarchy& hierarchy) {
+Novelty NoveltyAround(std::vector<Novelty::Granule> granules, const Model& model,
+                      const Table& table, const Matrix& z) {
   Novelty novelty;
-  novelty.granules = GranulesOf(model, z, hierarchy);
+  novelty.granules = std::move(granules);
   // The last rows, which in a large table took no part in the hierarchy.
   const int first = std::max(z.rows() - kJudgedRows, 0);
   const Encoder encoder(model.inputs, model.features);
@@ -81,6 +81,27 @@ Novelty LearnNovelty(const Model& model, const Table& table, const Matrix& z,
   }
   SetScale(novelty, Sorted(distances));
   return novelty;
+}
+
+}  // namespace
+
+Novelty LearnNovelty(const Model& model, const Table& table, const Matrix& z,
+                     const Hierarchy& hierarchy) {
+  return NoveltyAround(GranulesOf(model, z, hierarchy), model, table, z);
+}
+
+Novelty LearnClusterNovelty(const Model& model, const Table& table, const Matrix& z) {
+  std::vector<Novelty::Granule> granules(model.rules.size());
+  for (int j = 0; j < z.columns(); ++j) {
+    PollCancel();
+    const bool is_flag = IsFlag(model, z, j);
+    for (size_t r = 0; r < granules.size(); ++r) {
+      const Term& term = model.rules[r].terms[j];
+      granules[r].center.push_back(term.center);
+      granules[r].sigma.push_back(is_flag ? 1 : term.sigma);
+    }
+  }
+  return NoveltyAround(std::move(granules), model, table, z);
 }
 
 }  // namespace granular

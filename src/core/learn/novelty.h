@@ -11,4 +11,7 @@ namespace granular {
 Novelty LearnNovelty(const Model& model, const Table& table, const Matrix& z,
                      const Hierarchy& hierarchy);
 
+// The same for a cluster model, whose own rules say where the rows lie. `z` may have gaps.
+Novelty LearnClusterNovelty(const Model& model, const Table& table, const Matrix& z);
+
 }  // namespace granular

@@ -4,6 +4,7 @@
 
 #include "core/base/archive.h"
 #include "core/base/spelling.h"
+#include "core/fuzzy/memberships.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -27,12 +28,14 @@ void CheckInputs(const Model& model) {
     const Feature& feature = model.features[j];
     const std::string_view problem = FeatureProblem(feature, model.inputs);
     Require(problem.empty(), "\"features[{}]\" {}", j, problem);
+    Require(!feature.log_shift || model.has_clusters(),
+            "\"features[{}].log_shift\" applies only to clusters", j);
   }
   const Encoder checks_the_levels(model.inputs, model.features);
 }
 
-void CheckPortrait(const Model& model, const Portrait& portrait) {
-  for (const Condition& condition : portrait.conditions) {
+void CheckConditions(const Model& model, std::span<const Condition> conditions) {
+  for (const Condition& condition : conditions) {
     Feature subject;
     subject.input = condition.input;
     subject.element = condition.element;
@@ -43,6 +46,28 @@ void CheckPortrait(const Model& model, const Portrait& portrait) {
     const std::string_view problem = FeatureProblem(subject, model.inputs);
     Require(problem.empty(), "a condition in \"description\" {}", problem);
   }
+}
+
+void CheckClusterPortraits(const Model& model) {
+  const std::vector<ClusterPortrait>& portraits = model.description->clusters;
+  Require(portraits.size() == (model.has_clusters() ? ClusterIds(model.rules).size() : 0),
+          "\"description.clusters\" must have an entry for each cluster");
+  for (const ClusterPortrait& portrait : portraits) {
+    CheckConditions(model, portrait.traits);
+    for (const Typical& typical : portrait.center) {
+      Feature subject;
+      subject.input = typical.input;
+      subject.element = typical.element;
+      subject.kind = typical.level ? FeatureKind::kLevels : FeatureKind::kMissing;
+      if (typical.number) subject.kind = FeatureKind::kNumber;
+      const std::string_view problem = FeatureProblem(subject, model.inputs);
+      Require(problem.empty(), "a center in \"description\" {}", problem);
+    }
+  }
+}
+
+void CheckPortrait(const Model& model, const Portrait& portrait) {
+  CheckConditions(model, portrait.conditions);
   for (const Slope& slope : portrait.slopes) {
     Require(slope.feature < Count(model.features), "a slope in \"description\" names no feature");
   }
@@ -56,16 +81,19 @@ void CheckRules(const Model& model) {
   CheckInputs(model);
   Require(model.target.has_labels() == (model.task == Task::kClassifier),
           "the target must be of kind \"category\" in a classifier, and only there");
+  Require(Suits(model.method, model.task), "its method does not suit its task");
   Require(!model.rules.empty() && Count(model.rules) <= kMaxRules, "it must have 1 to {} rules",
           kMaxRules);
   const int features = Count(model.features);
-  const int outputs = model.target.outputs();
+  const int outputs = model.outputs();
   Require(ParameterCount(Count(model.rules), features, outputs) <= kMaxParameters,
           "it has more than {} parameters", kMaxParameters);
   for (int r = 0; r < Count(model.rules); ++r) {
     const Rule& rule = model.rules[r];
     Require(rule.terms.empty() || rule.terms.back().feature < features,
             "a term of \"rules[{}]\" names no feature", r);
+    Require((rule.cluster > 0) == model.has_clusters(),
+            "\"rules[{}].cluster\" must be 1 or more in a cluster model, and only there", r);
     Require(Count(rule.lines) == outputs, "\"rules[{}].lines\" must have length {}", r, outputs);
     for (const Line& line : rule.lines) {
       Require(line.slopes.empty() || Count(line.slopes) == features,
@@ -79,6 +107,7 @@ void CheckObservations(const Model& model) {
     Require(model.description->portraits.size() == model.rules.size(),
             "\"description\" must have a portrait for each rule");
     for (const Portrait& portrait : model.description->portraits) CheckPortrait(model, portrait);
+    CheckClusterPortraits(model);
   }
   Require(!model.novelty || model.novelty->stretch.size() == model.features.size(),
           "\"novelty.stretch\" must have an entry for each feature");

@@ -37,6 +37,7 @@ void Transfer(Archive& archive, Training& training) {
 void Transfer(Archive& archive, Description& description) {
   archive.Field("parameters", description.parameters);
   archive.Field("portraits", description.portraits);
+  archive.Optional("clusters", description.clusters);
   archive.Optional("fidelity", description.fidelity);
 }
 
@@ -58,7 +59,12 @@ void Transfer(Archive& archive, Model& model) {
   } else {
     archive.Field("features", model.features);
   }
-  archive.Field("target", model.target);
+  if (model.has_clusters()) {
+    archive.Field("fuzzifier", model.fuzzifier);
+    archive.Require(model.fuzzifier.value_or(2) >= 1.01, "fuzzifier", "must be at least 1.01");
+  } else {
+    archive.Field("target", model.target);
+  }
   archive.Field("rules", model.rules);
   archive.Field("description", model.description);
   archive.Field("novelty", model.novelty);
@@ -94,9 +100,11 @@ std::string ParameterDigest(const Model& model) {
   add(model.target.scaling.offset, model.target.scaling.scale);
   for (const Feature& feature : model.features) {
     add(feature.input, feature.element, feature.scaling.offset, feature.scaling.scale);
+    if (feature.log_shift) add(*feature.log_shift);
   }
   for (const Rule& rule : model.rules) {
     add(rule.log_weight);
+    if (model.has_clusters()) add(rule.cluster, model.fuzzifier.value_or(0));
     for (const Term& term : rule.terms) add(term.feature, term.center, term.sigma);
     for (const Line& line : rule.lines) {
       add(line.intercept);

@@ -30,8 +30,9 @@ struct Training {
 
 // What was observed of the rules on the training rows. An edit to the rules voids it.
 struct Description {
-  std::string parameters;           // the ParameterDigest of the model that was observed
-  std::vector<Portrait> portraits;  // one for each rule
+  std::string parameters;                 // the ParameterDigest of the model that was observed
+  std::vector<Portrait> portraits;        // one for each rule
+  std::vector<ClusterPortrait> clusters;  // by rising id
   Figures fidelity;
 };
 
@@ -42,11 +43,15 @@ struct Model {
   bool published = false;
   std::vector<Input> inputs;
   std::vector<Feature> features;
-  Target target;
+  Target target;  // unused in a cluster model
   std::vector<Rule> rules;
+  std::optional<double> fuzzifier;  // of a cluster model; see Memberships
   std::optional<Description> description;
   std::optional<Novelty> novelty;
   std::optional<Training> training;
+
+  bool has_clusters() const { return task == Task::kClusters; }
+  int outputs() const { return has_clusters() ? 0 : target.outputs(); }
 
   std::string NameOf(const Feature& feature) const {
     return inputs[feature.input].NameOf(feature.element);

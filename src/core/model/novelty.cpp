@@ -1,6 +1,7 @@
 #include "core/model/novelty.h"
 
 #include <cmath>
+#include <optional>
 
 #include "core/base/archive.h"
 #include "core/base/limits.h"
@@ -48,10 +49,15 @@ NoveltyScorer::NoveltyScorer(const Novelty& novelty)
 }
 
 double NoveltyScorer::Distance(std::span<const double> clamped, std::span<const double> unclamped) {
-  for (size_t j = 0; j < z_.size(); ++j) {
+  std::optional<Panel> without_gaps;
+  for (int j = 0; j < Count(z_); ++j) {
     z_[j] = clamped[j] + (unclamped[j] - clamped[j]) / novelty_.stretch[j];
+    if (!std::isnan(z_[j])) continue;
+    z_[j] = 0;
+    if (!without_gaps) without_gaps = sharpness_;
+    for (int g = 0; g < centers_.items(); ++g) (*without_gaps)(g, j) = 0;
   }
-  QuarticDistances(centers_, sharpness_, z_.data(), distances_);
+  QuarticDistances(centers_, without_gaps ? *without_gaps : sharpness_, z_.data(), distances_);
   return std::sqrt(std::sqrt(ClampFinite(std::ranges::min(distances_.values()))));
 }
 

@@ -32,6 +32,7 @@ class NoveltyScorer {
   explicit NoveltyScorer(const Novelty& novelty);
 
   // To the nearest granule, in its sigmas. The 4-norm lets one odd column show among many.
+  // A feature that is NaN in `clamped` does not count.
   double Distance(std::span<const double> clamped, std::span<const double> unclamped);
   double Score(double distance) const;
 

@@ -12,6 +12,7 @@ void Transfer(Archive& archive, Condition& condition) {
   archive.Optional("one_of", condition.one_of);
   archive.Optional("none_of", condition.none_of);
   archive.Optional("missing", condition.missing);
+  archive.Optional("mostly", condition.mostly);
   const std::array kinds = {condition.range.has_value(), !condition.one_of.empty(),
                             !condition.none_of.empty()};
   const auto given = std::ranges::count(kinds, true);
@@ -33,9 +34,24 @@ void Transfer(Archive& archive, Portrait& portrait) {
   archive.Require(std::ranges::all_of(portrait.label_shares, is_share), "label_shares",
                   "must be from 0 to 1");
   if (!portrait.label_shares.empty()) return;
-  archive.Field("mean", portrait.mean);
-  archive.Field("range", portrait.range);
+  archive.Optional("mean", portrait.mean);
+  archive.Optional("range", portrait.range);
   archive.Optional("slopes", portrait.slopes);
+}
+
+void Transfer(Archive& archive, Typical& typical) {
+  archive.Field("input", typical.input);
+  archive.Optional("element", typical.element);
+  archive.Field("number", typical.number);
+  archive.Field("level", typical.level);
+  archive.Require(!typical.number || !typical.level, "", "must not have both number and level");
+}
+
+void Transfer(Archive& archive, ClusterPortrait& portrait) {
+  archive.Field("share", portrait.share);
+  archive.Require(Range{0, 1}.Contains(portrait.share), "share", "must be from 0 to 1");
+  archive.Optional("traits", portrait.traits);
+  archive.Optional("center", portrait.center);
 }
 
 }  // namespace granular

@@ -20,6 +20,11 @@ inline std::span<const std::string_view> NamesOf(Grade /*grade*/) {
   return kNames;
 }
 
+// `rank` is the share of all rows that lie below the middle of those in the range.
+constexpr Grade GradeOfRank(double rank) {
+  return rank < 0.4 ? Grade::kLow : rank > 0.6 ? Grade::kHigh : Grade::kMedium;
+}
+
 // A crisp condition that most of a rule's rows meet, in the column's own units. At most one of
 // range, one_of and none_of is set.
 struct Condition {
@@ -30,6 +35,7 @@ struct Condition {
   std::vector<std::string> one_of;
   std::vector<std::string> none_of;
   bool missing = false;  // a missing value meets it
+  bool mostly = false;   // over half of the rows meet it, but not nearly all
 };
 
 // How much the estimate changes for one unit of a feature's input.
@@ -51,6 +57,23 @@ struct Portrait {
   std::vector<double> label_shares;
 };
 
+// A cluster's typical value of one input: a number in the column's units, or a level.
+struct Typical {
+  int input = 0;
+  int element = 0;
+  std::optional<double> number;
+  std::optional<std::string> level;
+};
+
+// What was observed of the rows that are assigned to a cluster.
+struct ClusterPortrait {
+  double share = 0;
+  std::vector<Condition> traits;
+  std::vector<Typical> center;  // none if the cluster's rules give it
+};
+
+void Transfer(Archive& archive, Typical& typical);
+void Transfer(Archive& archive, ClusterPortrait& portrait);
 void Transfer(Archive& archive, Condition& condition);
 void Transfer(Archive& archive, Slope& slope);
 void Transfer(Archive& archive, Portrait& portrait);

@@ -14,6 +14,8 @@ std::string_view FunctionsFor(Task task) {
       return "granular.predict";
     case Task::kClassifier:
       return "granular.classify, granular.probability or granular.probabilities";
+    case Task::kClusters:
+      return "granular.assign or granular.memberships";
   }
   return "";
 }
@@ -25,6 +27,9 @@ Predictor::Predictor(Model model)
       encoder_(model_.inputs, model_.features),
       inference_(model_.rules, Count(model_.features)),
       probabilities_(model_.target.labels.size()) {
+  if (model_.has_clusters()) {
+    memberships_.emplace(model_.rules, Count(model_.features), model_.fuzzifier);
+  }
   if (model_.novelty) novelty_.emplace(*model_.novelty);
 }
 
@@ -49,7 +54,8 @@ std::span<const double> Predictor::Probabilities() {
 
 std::optional<double> Predictor::Anomaly() {
   if (!novelty_) return std::nullopt;
-  const double distance = novelty_->Distance(encoder_.for_conditions(), encoder_.unclamped());
+  const double distance = novelty_->Distance(
+      memberships_ ? encoder_.with_gaps() : encoder_.for_conditions(), encoder_.unclamped());
   return novelty_->Score(distance) + (encoder_.saw_new_level() ? kNewLevelScore : 0);
 }
 

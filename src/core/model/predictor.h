@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/fuzzy/inference.h"
+#include "core/fuzzy/memberships.h"
 #include "core/model/model.h"
 #include "core/table/encoder.h"
 
@@ -31,6 +32,13 @@ class Predictor {
   // One for each label, valid until the next question.
   std::span<const double> Probabilities();
 
+  // Of a cluster model: the ids in rising order, and the row's membership in each.
+  std::span<const int64_t> cluster_ids() const { return memberships_->ids(); }
+  std::span<const double> ClusterMemberships() { return memberships_->Of(encoder_.with_gaps()); }
+
+  // The row's features, with each gap filled from its strongest rule. Call it after the above.
+  std::span<const double> Position() { return memberships_->Complete(encoder_.with_gaps()); }
+
   // Nothing if the model does not record where its training rows lay.
   std::optional<double> Anomaly();
 
@@ -40,6 +48,7 @@ class Predictor {
   const Model model_;
   Encoder encoder_;
   Inference inference_;
+  std::optional<Memberships> memberships_;
   std::optional<NoveltyScorer> novelty_;
   std::vector<double> probabilities_;
 };

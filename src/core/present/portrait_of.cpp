@@ -15,7 +15,7 @@ std::optional<Condition> NominalCondition(const Feature& feature, const Term& te
   if (feature.kind == FeatureKind::kNumber) {
     const double reach = kSigmasTo95Percent * term.sigma;
     condition.range = RoundOutward(
-        {feature.scaling.Undo(term.center - reach), feature.scaling.Undo(term.center + reach)}, {});
+        {feature.Decode(term.center - reach), feature.Decode(term.center + reach)}, {});
   } else if (feature.kind == FeatureKind::kLevels) {
     (is_set ? condition.one_of : condition.none_of) = feature.levels;
   } else if (is_set) {
@@ -41,6 +41,7 @@ Portrait PortraitOf(const Model& model, int rule) {
     for (size_t k = 0; k < lines.size(); ++k)
       outputs[k] += lines[k].slope(term.feature) * term.center;
   }
+  if (model.has_clusters()) return portrait;
   const Target& target = model.target;
   if (target.has_labels()) {
     portrait.label_shares.resize(target.labels.size());

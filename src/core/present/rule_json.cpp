@@ -13,6 +13,7 @@ Json FeatureJson(const Model& model, const Feature& feature) {
   Json json = {{"input", model.NameOf(feature)}};
   if (feature.kind == FeatureKind::kLevels) json["levels"] = feature.levels;
   if (feature.kind == FeatureKind::kMissing) json["missing"] = true;
+  if (feature.log_shift) json["log_shift"] = *feature.log_shift;
   return json;
 }
 
@@ -50,6 +51,7 @@ std::string ConditionsJson(const Model& model, int rule) {
                          {"sigma", ClampFinite(term.sigma * feature.scaling.scale)}});
   }
   Json json = {{"log_weight", model.rules[rule].log_weight}, {"terms", terms}};
+  if (model.fuzzifier) json["fuzzifier"] = *model.fuzzifier;
   if (model.description) {
     json["printed"] = Json::array();
     for (const Condition& condition : model.description->portraits[rule].conditions) {
@@ -60,6 +62,7 @@ std::string ConditionsJson(const Model& model, int rule) {
 }
 
 std::string ConsequentJson(const Model& model, int rule) {
+  if (model.has_clusters()) return Json{{"cluster_id", model.rules[rule].cluster}}.dump();
   const Target& target = model.target;
   const std::vector<Line>& lines = model.rules[rule].lines;
   const Portrait* portrait = model.description ? &model.description->portraits[rule] : nullptr;

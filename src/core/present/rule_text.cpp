@@ -24,23 +24,6 @@ std::string_view GradeText(Grade grade, Unit unit) {
   return (unit == Unit::kInterval ? kLengths : kTimes).at(index);
 }
 
-std::string ConditionText(const Model& model, const Condition& condition) {
-  const Input& input = model.inputs[condition.input];
-  std::string text;
-  if (condition.range) {
-    text = RangeText(*condition.range, input.unit);
-    if (condition.range->low < condition.range->high) {
-      const auto grade = model.description ? GradeText(condition.grade, input.unit) : "in range";
-      text = fmt::format("{} ({})", grade, text);
-    }
-  } else if (!condition.one_of.empty() || !condition.none_of.empty()) {
-    const bool negated = condition.one_of.empty();
-    text = LevelsText(negated ? condition.none_of : condition.one_of, negated);
-  }
-  if (condition.missing) text += text.empty() ? "missing" : " or missing";
-  return fmt::format("{} is {}", input.NameOf(condition.element), text);
-}
-
 double UsualShare(const Model& model, int label) {
   if (!model.description) return 1;
   double share = 0;
@@ -81,18 +64,41 @@ std::string SlopesText(const Model& model, std::span<const Slope> slopes) {
   return text;
 }
 
-}  // namespace
-
-std::string RuleText(const Model& model, int rule) {
-  const Portrait portrait = PortraitOf(model, rule);
+std::string OutcomeText(const Model& model, int rule, const Portrait& portrait) {
+  if (model.has_clusters()) return fmt::format("cluster is {}", model.rules[rule].cluster);
   const Target& target = model.target;
   const bool is_scorecard = model.rules.size() == 1;
-  const std::string outcome = fmt::format(
+  return fmt::format(
       "{} is {}{}", target.name,
       target.has_labels() ? LabelsText(model, portrait, is_scorecard)
                           : EstimateText(portrait.mean, portrait.range, target.unit),
       is_scorecard ? ScorecardEffects(model, portrait) : SlopesText(model, portrait.slopes));
-  if (is_scorecard) return "OVERALL " + outcome;
+}
+
+}  // namespace
+
+std::string ConditionText(const Model& model, const Condition& condition) {
+  const Input& input = model.inputs[condition.input];
+  std::string text;
+  if (condition.range) {
+    text = RangeText(*condition.range, input.unit);
+    if (condition.range->low < condition.range->high) {
+      const auto grade = model.description ? GradeText(condition.grade, input.unit) : "in range";
+      text = fmt::format("{} ({})", grade, text);
+    }
+  } else if (!condition.one_of.empty() || !condition.none_of.empty()) {
+    const bool negated = condition.one_of.empty();
+    text = LevelsText(negated ? condition.none_of : condition.one_of, negated);
+  }
+  if (condition.missing) text += text.empty() ? "missing" : " or missing";
+  return fmt::format("{} is {}{}", input.NameOf(condition.element),
+                     condition.mostly ? "mostly " : "", text);
+}
+
+std::string RuleText(const Model& model, int rule) {
+  const Portrait portrait = PortraitOf(model, rule);
+  const std::string outcome = OutcomeText(model, rule, portrait);
+  if (model.rules.size() == 1) return "OVERALL " + outcome;
   if (portrait.conditions.empty()) return "OTHERWISE " + outcome;
   std::string premise;
   for (const Condition& condition : portrait.conditions) {

@@ -6,6 +6,9 @@
 
 namespace granular {
 
+// "age is low (3 to 14)", "channel is mostly web".
+std::string ConditionText(const Model& model, const Condition& condition);
+
 // The rule as a sentence that a person can read aloud.
 std::string RuleText(const Model& model, int rule);
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/json.h"
+#include "core/fuzzy/memberships.h"
 
 namespace granular {
 namespace {
@@ -32,7 +33,7 @@ std::string SummaryJson(const Model& model) {
       {"task", NamesOf(model.task)[static_cast<int>(model.task)]},
       {"method", NamesOf(model.method)[static_cast<int>(model.method)]},
       {"published", model.published},
-      {"target", model.target.name},
+      {"target", model.has_clusters() ? Json() : Json(model.target.name)},
       {"inputs", inputs},
       {"ignored", training.ignored},
       {"rows_seen", count(training.rows_seen)},
@@ -45,6 +46,7 @@ std::string SummaryJson(const Model& model) {
       {"options", Json::parse(training.options)},
   };
   if (model.target.has_labels()) json["labels"] = model.target.labels;
+  if (model.has_clusters()) json["clusters"] = ClusterIds(model.rules).size();
   return json.dump();
 }
 

@@ -14,7 +14,8 @@ Encoder::Encoder(std::span<const Input> inputs, std::span<const Feature> feature
       codes_(inputs.size()),
       unclamped_(features.size()),
       for_conditions_(features.size()),
-      for_lines_(features.size()) {
+      for_lines_(features.size()),
+      with_gaps_(features.size()) {
   for (size_t i = 0; i < inputs.size(); ++i) {
     PollCancel();
     for (const std::string& level : inputs[i].levels) level_features_[i][level] = kSetsNoFeature;
@@ -80,18 +81,19 @@ bool Encoder::Encode(Row row) {
       number = cell.elements[feature.element - 1];
       if (!std::isfinite(number)) code = kMissing;
     }
-    const double z = feature.Encode(RawValue(j, number, code));
+    const double raw = RawValue(j, number, code);
+    const double z = feature.Encode(raw);
     unclamped_[j] = z;
     for_conditions_[j] = ranges_[j].Clamp(z);
     for_lines_[j] = reaches_[j].Clamp(z);
+    with_gaps_[j] = std::isfinite(raw) ? for_conditions_[j] : kNaN;
   }
   return any_value;
 }
 
-std::vector<double> Encoder::EncodeUnclamped(int feature, const Table& table, int first_row) const {
+std::vector<double> Encoder::RawValues(int feature, const Table& table, int first_row) const {
   PollCancel();
-  const Feature& definition = features_[feature];
-  const Series& series = table.series[table.SeriesOf(definition)];
+  const Series& series = table.series[table.SeriesOf(features_[feature])];
   std::vector<int> codes;
   codes.reserve(series.levels.size());
   for (const std::string& level : series.levels) codes.push_back(FeatureSetBy(series.input, level));
@@ -99,9 +101,24 @@ std::vector<double> Encoder::EncodeUnclamped(int feature, const Table& table, in
   for (double& value : values) {
     int code = std::isnan(value) ? kMissing : kSetsNoFeature;
     if (!codes.empty() && code != kMissing) code = codes[static_cast<size_t>(value)];
-    value = definition.Encode(RawValue(feature, value, code));
+    value = RawValue(feature, value, code);
   }
   return values;
+}
+
+std::vector<double> Encoder::EncodeUnclamped(int feature, const Table& table, int first_row) const {
+  std::vector<double> values = RawValues(feature, table, first_row);
+  for (double& value : values) value = features_[feature].Encode(value);
+  return values;
+}
+
+Matrix Encoder::EncodeTableWithGaps(const Table& table) const {
+  Matrix z = EncodeTable(table);
+  for (int j = 0; j < z.columns(); ++j) {
+    const std::vector<double> values = RawValues(j, table, 0);
+    for (int i = 0; i < z.rows(); ++i) z[i][j] = std::isnan(values[i]) ? kNaN : z[i][j];
+  }
+  return z;
 }
 
 Matrix Encoder::EncodeTable(const Table& table) const {

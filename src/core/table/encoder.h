@@ -25,10 +25,13 @@ class Encoder {
   std::span<const double> unclamped() const { return unclamped_; }
   std::span<const double> for_conditions() const { return for_conditions_; }
   std::span<const double> for_lines() const { return for_lines_; }
+  // As for conditions, but NaN where the value is missing or the level is unknown.
+  std::span<const double> with_gaps() const { return with_gaps_; }
   bool saw_new_level() const { return saw_new_level_; }
 
   // Every row of a table: all features as conditions see them, or one feature with no clamping.
   Matrix EncodeTable(const Table& table) const;
+  Matrix EncodeTableWithGaps(const Table& table) const;
   std::vector<double> EncodeUnclamped(int feature, const Table& table, int first_row = 0) const;
 
  private:
@@ -39,6 +42,7 @@ class Encoder {
 
   int FeatureSetBy(int input, std::string_view level) const;
   double RawValue(int feature, double number, int code) const;
+  std::vector<double> RawValues(int feature, const Table& table, int first_row) const;
 
   std::span<const Input> inputs_;
   std::span<const Feature> features_;
@@ -51,6 +55,7 @@ class Encoder {
   std::vector<double> unclamped_;
   std::vector<double> for_conditions_;
   std::vector<double> for_lines_;
+  std::vector<double> with_gaps_;
   bool saw_new_level_ = false;
 };
 

@@ -4,6 +4,16 @@
 
 namespace granular {
 
+double ShiftedLog(double value, double shift) {
+  return value < 0 ? ClampFinite(std::log(shift) + value / shift)
+                   : std::log(ClampFinite(value + shift));
+}
+
+double UndoShiftedLog(double logarithm, double shift) {
+  const double above_zero = logarithm - std::log(shift);
+  return ClampFinite(above_zero < 0 ? above_zero * shift : std::exp(logarithm) - shift);
+}
+
 void Transfer(Archive& archive, Feature& feature) {
   archive.Field("input", feature.input);
   archive.Optional("element", feature.element);
@@ -15,6 +25,8 @@ void Transfer(Archive& archive, Feature& feature) {
     archive.Require(!feature.levels.empty(), "levels", "must not be empty");
   }
   if (feature.kind != FeatureKind::kNumber) return;
+  archive.Field("log_shift", feature.log_shift);
+  archive.Require(feature.log_shift.value_or(1) > 0, "log_shift", "must be above 0");
   archive.Optional("range", feature.range);
   archive.Optional("reach", feature.reach, feature.range);
   archive.Require(

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,12 +20,17 @@ inline std::span<const std::string_view> NamesOf(FeatureKind /*kind*/) {
   return kNames;
 }
 
+// ln(value + shift), continued below zero by its tangent so that every number keeps its order.
+double ShiftedLog(double value, double shift);
+double UndoShiftedLog(double logarithm, double shift);
+
 // One of the scaled numbers z that rules are written in.
 struct Feature {
   int input = 0;
   int element = 0;  // of an array, from 1
   FeatureKind kind = FeatureKind::kNumber;
   std::vector<std::string> levels;
+  std::optional<double> log_shift;  // if set, what is scaled is ln(value + log_shift)
   Scaling scaling;
   double fill = 0;  // stands in for a missing value or an unknown level
   Range range;      // conditions see a number clamped to this
@@ -32,8 +38,13 @@ struct Feature {
 
   // Not clamped to the range.
   double Encode(double value) const {
-    const double z = scaling.Apply(value - value == 0 ? value : fill);
+    const double known = value - value == 0 ? value : fill;
+    const double z = scaling.Apply(log_shift ? ShiftedLog(known, *log_shift) : known);
     return Range{-kMaxMagnitude, kMaxMagnitude}.Clamp(z);
+  }
+
+  double Decode(double z) const {
+    return log_shift ? UndoShiftedLog(scaling.Undo(z), *log_shift) : scaling.Undo(z);
   }
 };
 

@@ -58,7 +58,7 @@ std::string ReasonToIgnore(const Field& field, const Options& options) {
   return "";
 }
 
-void CheckNamedColumns(Task task, const std::string& target, const Options& options,
+void CheckNamedColumns(Task task, const std::optional<std::string>& target, const Options& options,
                        std::span<const Field> fields) {
   const auto refuse = [](std::string_view option, const std::string& name, std::string_view why) {
     throw Error(Fault::kBadArgument,
@@ -75,7 +75,7 @@ void CheckNamedColumns(Task task, const std::string& target, const Options& opti
     FindField(fields, name, "option \"categorical\"");
     if (name == target && task == Task::kRegressor) refuse("categorical", name, "is the target");
   }
-  if (options.weight == target) refuse("weight", target, "is the target");
+  if (target && options.weight == target) refuse("weight", *target, "is the target");
   if (!options.inputs) return;
   if (options.inputs->empty()) {
     throw Error(Fault::kBadArgument, "option \"inputs\" must name at least one column",
@@ -121,9 +121,10 @@ int FindField(std::span<const Field> fields, const std::string& name, std::strin
   return static_cast<int>(found - fields.begin());
 }
 
-Plan MakePlan(Task task, const std::string& target, Options options,
+Plan MakePlan(Task task, const std::optional<std::string>& target, Options options,
               std::span<const Field> fields) {
-  const Column target_column = TargetColumn(task, fields[FindField(fields, target, "the target")]);
+  std::optional<Column> target_column;
+  if (target) target_column = TargetColumn(task, fields[FindField(fields, *target, "the target")]);
   CheckNamedColumns(task, target, options, fields);
 
   Plan plan;
@@ -143,7 +144,7 @@ Plan MakePlan(Task task, const std::string& target, Options options,
     plan.columns.push_back(InputColumn(field, options));
   }
   plan.inputs = Count(plan.columns);
-  plan.columns.push_back(target_column);
+  if (target_column) plan.columns.push_back(*target_column);
   if (options.weight) {
     const Field& field = fields[FindField(fields, *options.weight, "option \"weight\"")];
     plan.columns.push_back(NumberColumn(field, "weight", "Cast it to a number."));

@@ -30,6 +30,7 @@ struct Plan {
   int inputs = 0;
   std::map<std::string, std::string> ignored;  // name and reason
 
+  bool has_target() const { return task != Task::kClusters; }
   int target_column() const { return inputs; }
   int weight_column() const { return options.weight ? Count(columns) - 1 : -1; }
   int label_column() const { return task == Task::kClassifier ? target_column() : -1; }
@@ -38,7 +39,9 @@ struct Plan {
 
 void Transfer(Archive& archive, Plan& plan);
 
-Plan MakePlan(Task task, const std::string& target, Options options, std::span<const Field> fields);
+// Clusters have no target.
+Plan MakePlan(Task task, const std::optional<std::string>& target, Options options,
+              std::span<const Field> fields);
 
 // The index of the one field of this name. `role` says in an error what it was wanted for.
 int FindField(std::span<const Field> fields, const std::string& name, std::string_view role);

@@ -45,6 +45,7 @@ bool IsUsable(const Plan& plan, Row row) {
     }
     if (!(weight > 0)) return false;
   }
+  if (!plan.has_target()) return true;
   const Cell& target = row[plan.target_column()];
   const std::string& name = plan.columns[plan.target_column()].name;
   if (plan.task == Task::kClassifier) {

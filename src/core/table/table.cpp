@@ -74,6 +74,7 @@ std::vector<double> LabelScales(const Sample& sample, std::span<const SampledRow
 std::vector<double> Pick(std::span<const double> values, std::span<const int> chosen) {
   PollCancel();
   std::vector<double> picked;
+  if (values.empty()) return picked;
   picked.reserve(chosen.size());
   for (const int row : chosen) picked.push_back(values[row]);
   return picked;
@@ -115,7 +116,7 @@ Table MakeTable(const Plan& plan, Sample& sample) {
       table.ignored[input.name] = std::move(reason);
     }
   }
-  columns.push_back(plan.target_column());
+  if (plan.has_target()) columns.push_back(plan.target_column());
   rows = OrderRows(rows, columns, plan.options.seed, sample.capacity());
 
   for (const int column : columns) {

@@ -30,7 +30,7 @@ struct Table {
   std::vector<Input> inputs;
   std::map<std::string, std::string> ignored;
   std::vector<Series> series;
-  Series target;
+  Series target;                     // empty for clusters
   std::vector<double> weights;       // how much of the whole table each row stands for; mean 1
   std::vector<double> label_scales;  // for each label, its rows in the table per row drawn
   int64_t rows_used = 0;

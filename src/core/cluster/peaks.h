@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+#include <span>
+#include <vector>
+
+#include "core/base/grid.h"
+
+// Joins neighbouring granules into groups, one for each peak of the density.
+namespace granular {
+
+struct Edge {
+  int first;  // the lower index
+  int second;
+
+  auto operator<=>(const Edge&) const = default;
+};
+
+// Links each granule to this many nearest others, given the squared distance of every pair. In
+// rising order, each once.
+std::vector<Edge> NearestEdges(const Matrix& squared_distances, int links);
+
+// An edge with the density at its lowest point.
+struct Saddle {
+  Edge edge;
+  double level;
+};
+
+// For each granule, the densest granule of its group. From the highest saddle down, two groups
+// join if sqrt(level) >= ratio * sqrt(density of the lower peak) - slack.
+std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Saddle> saddles,
+                           double ratio, double slack);
+
+}  // namespace granular
