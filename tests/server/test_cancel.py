@@ -8,9 +8,13 @@ from support import Connection, value
 
 # Each of these would learn for far longer than the test waits.
 FITS = {
-    "wide": (300, 2000, """fit_regressor(t, 'y', '{"rules": 256}')"""),
+    "wide": (800, 3000, """fit_regressor(t, 'y', '{"rules": 256}')"""),
     "many labels": (20, 5000, """fit_classifier(t, 'label', '{"rules": 64}')"""),
-    "published": (30, 4000, """fit_regressor(t, 'y', '{"published": true, "radius": 3.2}')"""),
+    "published": (
+        100,
+        16000,
+        """fit_regressor(t, 'y', '{"published": true, "radius": 99, "sample": 16000}')""",
+    ),
 }
 
 
@@ -27,12 +31,12 @@ def create_noise(db: Connection, columns: int, rows: int) -> None:
 def test_a_timeout_stops_a_fit(db: Connection, name: str) -> None:
     columns, rows, fit = FITS[name]
     create_noise(db, columns, rows)
-    for milliseconds in [20, 300]:
+    for milliseconds in [20, 500]:
         db.execute(f"SET statement_timeout = {milliseconds}")
         start = time.monotonic()
         with pytest.raises(psycopg.errors.QueryCanceled):
             db.execute(f"SELECT granular.{fit} FROM t")
-        assert time.monotonic() - start < 3
+        assert time.monotonic() - start < 2.5
     db.execute("RESET statement_timeout")
-    query = "SELECT granular.predict(granular.fit_regressor(r, 'y'), ROW(1)) FROM (SELECT 1 x, 7 y) r"
-    assert value(db, query) == 7
+    model = value(db, "SELECT granular.fit_regressor(r, 'y') FROM (SELECT 1 AS x, 7 AS y) r")
+    assert value(db, "SELECT granular.predict(%s, ROW(1))", [model]) == 7

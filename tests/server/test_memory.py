@@ -30,7 +30,8 @@ def test_predictions_from_two_toasted_models(db: Connection) -> None:
     db.execute("""
         CREATE TABLE models AS
         SELECT granular.fit_regressor(t, 'y', '{"rules": 32}') AS model
-        FROM (SELECT i AS x, 'k' || i % 3 AS kind, sin(i / 9.0) AS y FROM generate_series(1, 800) i) t
+        FROM (SELECT i AS x, 'k' || i % 3 AS kind, sin(i / 9.0) AS y
+              FROM generate_series(1, 800) i) t
         GROUP BY x % 2""")
     toasted = (
         "SELECT pg_relation_size(reltoastrelid) > 0 FROM pg_class WHERE oid = 'models'::regclass"
@@ -51,7 +52,7 @@ def test_a_fit_of_ever_more_rows(db: Connection) -> None:
 
 
 def test_many_small_groups(db: Connection) -> None:
-    # Up to 200 MB for 50,000 groups.
+    # At the rate of 200 MB for 50,000 groups.
     query = """
         SELECT count(model) FROM (
           SELECT granular.fit_regressor(t, 'y') AS model

@@ -54,7 +54,8 @@ def test_workers_give_the_same_answers(db: Connection) -> None:
     db.execute(f"CREATE TABLE m AS SELECT {FITS[0]} AS prices, {FITS[2]} AS bands FROM sales s")
     query = """
         SELECT id, granular.predict((SELECT prices FROM m), s),
-               granular.anomaly((SELECT prices FROM m), s), granular.classify((SELECT bands FROM m), s)
+               granular.anomaly((SELECT prices FROM m), s),
+               granular.classify((SELECT bands FROM m), s)
         FROM sales s"""
     serial = sorted(db.execute(query))
     force_workers(db, "sales", 2)

@@ -28,7 +28,9 @@ def test_a_database_owner_installs_uses_and_drops_it(role: tuple[str, Connection
     db.execute(f"ALTER DATABASE {db.info.dbname} OWNER TO {name}; SET ROLE {name}")
     db.execute("CREATE EXTENSION granular")
     create_sales(db, 100)
-    query = "SELECT granular.summary(granular.fit_regressor(s, 'price')) -> 'rows_seen' FROM sales s"
+    query = (
+        "SELECT granular.summary(granular.fit_regressor(s, 'price')) -> 'rows_seen' FROM sales s"
+    )
     assert value(db, query) == 100
     db.execute("DROP EXTENSION granular")
     assert value(db, "SELECT to_regnamespace('granular')") is None

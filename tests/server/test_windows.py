@@ -10,7 +10,10 @@ FIT = """granular.fit_regressor(s, 'price', '{"rules": 1, "sample": 20}')"""
     ("window", "frame"),
     [
         ("ORDER BY id", "s.id <= here.id"),
-        ("ORDER BY id ROWS BETWEEN 30 PRECEDING AND 1 PRECEDING", "here.id - s.id BETWEEN 1 AND 30"),
+        (
+            "ORDER BY id ROWS BETWEEN 30 PRECEDING AND 1 PRECEDING",
+            "here.id - s.id BETWEEN 1 AND 30",
+        ),
         ("PARTITION BY town", "s.town = here.town"),
     ],
 )
