@@ -124,7 +124,7 @@ TEST(Kernels, GramMatchesAPlainLoop) {
       const Matrix gram = AugmentedGram(z, y, weights);
       ASSERT_EQ(gram.flat().size(), expected.flat().size());
       for (size_t i = 0; i < gram.flat().size(); ++i) {
-        ASSERT_NEAR(gram.data()[i], expected.data()[i], 1e-10) << features << " features";
+        ASSERT_NEAR(gram.data()[i], expected.data()[i], 1e-10) << z.columns() << " features";
       }
     });
   }
