@@ -6,7 +6,7 @@ namespace granular::test {
 namespace {
 
 // One row in a thousand is a fault, and those lie 3.5 standard deviations out in `a`. A uniform
-// sample of the size used below would hold one of them.
+// sample of the size used below would hold eight of them.
 Dataset Faults(int rows, uint64_t seed) {
   int row = 0;
   const auto draw = [&](Random& random) -> Record {
@@ -17,8 +17,8 @@ Dataset Faults(int rows, uint64_t seed) {
 }
 
 TEST(RareLabels, AreLearnedFromAllTheirRowsWithTrueProbabilities) {
-  const Dataset data = Faults(60000, 1);
-  Asker asker(FitModel(data, R"({"sample": 1500})"), data.fields);
+  const Dataset data = Faults(100000, 1);
+  Asker asker(FitModel(data, R"({"sample": 8000})"), data.fields);
   for (const double a : {1.5, 2.5, 3.5}) {
     const double p = asker.Probability({a, 0.0}, "fault");
     EXPECT_NEAR(std::log(p / (1 - p)), std::log(1 / 999.0) + 3.5 * a - Square(3.5) / 2, 1.2) << a;
