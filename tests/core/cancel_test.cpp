@@ -11,22 +11,18 @@ namespace {
 struct Cancelled {};
 
 // While it lives, the poll of this number throws.
-class CancelAt {
- public:
+struct CancelAt {
   explicit CancelAt(int64_t poll) {
-    polls_ = 0;
-    fatal_poll_ = poll;
+    polls = 0;
+    fatal_poll = poll;
     cancel_hook = [] {
-      if (++polls_ == fatal_poll_) throw Cancelled();
+      if (++polls == fatal_poll) throw Cancelled();
     };
   }
   ~CancelAt() { cancel_hook = nullptr; }
 
-  static int64_t polls() { return polls_; }
-
- private:
-  static inline int64_t polls_ = 0;
-  static inline int64_t fatal_poll_ = 0;
+  static inline int64_t polls = 0;
+  static inline int64_t fatal_poll = 0;
 };
 
 // A cancel at any stage comes out as it was thrown, and leaves nothing behind for the next fit.
@@ -42,7 +38,7 @@ void ExpectCancellable(bool labels, const char* options) {
   {
     const CancelAt never(0);
     fit();
-    polls = CancelAt::polls();
+    polls = CancelAt::polls;
   }
   ASSERT_GT(polls, Count(data.records));
   for (int64_t step = 1; step <= polls; step *= 3) {
