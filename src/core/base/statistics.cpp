@@ -51,6 +51,17 @@ double Quantile(std::span<const double> sorted, double share) {
   return sorted[std::lround(share * static_cast<double>(sorted.size() - 1))];
 }
 
+std::vector<int> DrawByWeight(std::span<const double> weights, int count) {
+  const double step = std::reduce(weights.begin(), weights.end()) / count;
+  std::vector<int> drawn;
+  double passed = 0;
+  for (int i = 0, next = 0; i < static_cast<int>(weights.size()); ++i) {
+    passed += weights[i];
+    for (; next < count && passed > (next + 0.5) * step; ++next) drawn.push_back(i);
+  }
+  return drawn;
+}
+
 void ScaleToMeanOne(std::span<double> weights) {
   const double mean =
       std::reduce(weights.begin(), weights.end()) / static_cast<double>(weights.size());

@@ -61,6 +61,9 @@ double Quantile(std::span<const double> sorted, double share);
 // In nats. The floor keeps one sure mistake from making a mean infinite.
 inline double LogLoss(double probability) { return -std::log(std::max(probability, 1e-15)); }
 
+// This many indices at even steps of the running weight, so that a heavy one comes often.
+std::vector<int> DrawByWeight(std::span<const double> weights, int count);
+
 void ScaleToMeanOne(std::span<double> weights);
 
 // Turns logarithms into shares that sum to 1.

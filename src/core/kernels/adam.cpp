@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr float kMeanDecay = 0.9F;
 constexpr float kSquareDecay = 0.99F;
 
-void AdamStep(Adam::State& state, float* parameters, const float* gradient, float rate,
+void AdamStep(Adam& state, float* parameters, const float* gradient, float rate,
               float square_correction, float penalty_factor) {
   const hn::CappedTag<float, kLaneStep> d;
   const auto constant = [&](float value) HWY_ATTR { return hn::Set(d, value); };
@@ -27,6 +27,7 @@ void AdamStep(Adam::State& state, float* parameters, const float* gradient, floa
   const size_t count = state.mean.size();
   const float* strengths = state.strengths.data();
   const float* anchors = state.anchors.data();
+  const float* scales = state.step_scales.data();
   float* means = state.mean.data();
   float* squares = state.mean_square.data();
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
@@ -45,7 +46,9 @@ void AdamStep(Adam::State& state, float* parameters, const float* gradient, floa
                           hn::MulAdd(mean_square, constant(square_correction), constant(1e-14F))));
     hn::Store(mean, d, means + i);
     hn::Store(mean_square, d, squares + i);
-    hn::Store(flush(hn::NegMulAdd(step, constant(rate), value), 1e-9F), d, parameters + i);
+    hn::Store(
+        flush(hn::NegMulAdd(step, hn::Mul(constant(rate), hn::Load(d, scales + i)), value), 1e-9F),
+        d, parameters + i);
   }
 }
 
@@ -57,19 +60,12 @@ namespace granular {
 
 HWY_EXPORT(AdamStep);
 
-Adam::Adam(Floats strengths, Floats anchors) {
-  state_.mean.resize(anchors.size());
-  state_.mean_square.resize(anchors.size());
-  state_.strengths = std::move(strengths);
-  state_.anchors = std::move(anchors);
-}
-
 void Adam::Step(Floats& parameters, const Floats& gradient, double rate, double penalty_factor) {
-  mean_bias_ *= HWY_STATIC_DISPATCH(kMeanDecay);
-  square_bias_ *= HWY_STATIC_DISPATCH(kSquareDecay);
+  mean_bias *= HWY_STATIC_DISPATCH(kMeanDecay);
+  square_bias *= HWY_STATIC_DISPATCH(kSquareDecay);
   const auto step = HWY_DYNAMIC_DISPATCH(AdamStep);
-  step(state_, parameters.data(), gradient.data(), static_cast<float>(rate / (1 - mean_bias_)),
-       static_cast<float>(1 / (1 - square_bias_)), static_cast<float>(penalty_factor));
+  step(*this, parameters.data(), gradient.data(), static_cast<float>(rate / (1 - mean_bias)),
+       static_cast<float>(1 / (1 - square_bias)), static_cast<float>(penalty_factor));
 }
 
 }  // namespace granular

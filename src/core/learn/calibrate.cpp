@@ -1,7 +1,6 @@
 #include "core/learn/calibrate.h"
 
 #include "core/base/cancel.h"
-#include "core/base/tune.h"
 
 namespace granular {
 namespace {
@@ -70,7 +69,7 @@ Range EstimateRange(const Problem& problem, std::span<const Rule> rules) {
     return pile >= std::max(kLeastPileShare * problem.rows(), 3.0) && overshoot > kLeastOvershoot;
   };
   const Range observed = problem.target.range;
-  Range range = observed.Widened(Tune("YREACH", 1));
+  Range range = observed.Widened(1);
   if (observed.low >= 0) range.low = std::max(range.low, 0.0);
   if (observed.high <= 0) range.high = std::min(range.high, 0.0);
   if (is_cap(encoded.low, encoded.low - outputs.low)) range.low = observed.low;

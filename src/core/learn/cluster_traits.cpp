@@ -64,7 +64,7 @@ void AddTraits(const Table& table, const Matrix& weights, const Series& series,
       condition.one_of = {series.levels[level]};
     } else {
       condition.range = values = ranges[k];
-      condition.grade = GradeOfRank(profile.Rank(values));
+      condition.grade = profile.GradeOf(values);
     }
     const Shares shares = SharesWith(table, weights, k, series, [&](double value) {
       return condition.missing ? std::isnan(value) : values.Contains(value);

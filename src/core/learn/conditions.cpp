@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "core/base/cancel.h"
-#include "core/base/tune.h"
 #include "core/learn/share_profile.h"
 
 namespace granular {
@@ -37,6 +36,7 @@ class RowMask {
     return std::transform_reduce(words_.begin(), words_.end(), other.words_.begin(), 0, std::plus(),
                                  [](uint64_t a, uint64_t b) { return std::popcount(a & b); });
   }
+  bool operator==(const RowMask&) const = default;
   double size() const { return CountShared(*this); }
 
  private:
@@ -49,9 +49,8 @@ struct Candidate {
 };
 
 Candidate RangeCandidate(const ShareProfile& profile, Range range, Condition condition) {
-  const double rank = profile.Rank(range);
   condition.range = range;
-  condition.grade = rank < 0.4 ? Grade::kLow : rank > 0.6 ? Grade::kHigh : Grade::kMedium;
+  condition.grade = profile.GradeOf(range);
   const std::vector<double>& values = profile.series().values;
   const bool missing = condition.missing;
   return {std::move(condition), RowMask(Count(values), [&](int i) {
@@ -143,15 +142,16 @@ struct Selection {
 };
 
 // Greedily, by how many of the other groups' rows a condition turns away for each of its own.
+// It goes on, if it can, until the rows that match are not those of an earlier group.
 Selection Select(std::span<const Candidate> candidates, const RowMask& own, int rows,
-                 bool at_least_one) {
+                 std::span<const RowMask> taken) {
   Selection selection{{}, RowMask(rows, [](int) { return true; })};
   while (Count(selection.conditions) < kMostConditions) {
     RowMask own_left = selection.rows;
     own_left &= own;
     const double kept = own_left.size();
     const double others = selection.rows.size() - kept;
-    const bool forced = at_least_one && selection.conditions.empty();
+    const bool forced = std::ranges::count(taken, selection.rows) > 0;
     const Candidate* best = nullptr;
     double best_gain = -kInfinity;
     for (const Candidate& candidate : candidates) {
@@ -159,9 +159,9 @@ Selection Select(std::span<const Candidate> candidates, const RowMask& own, int 
       const double excluded = others - (candidate.rows.CountShared(selection.rows) - still_own);
       const double gain =
           excluded / std::max(others, 1.0) - (kept - still_own) / std::max(kept, 1.0);
-      const bool worthwhile =
-          gain >= Tune("EXCL", kLeastExcluded) && excluded >= kLeastExcludedPerOwn * kept;
+      const bool worthwhile = gain >= kLeastExcluded && excluded >= kLeastExcludedPerOwn * kept;
       if (gain <= best_gain || !(worthwhile || forced)) continue;
+      if (!selection.conditions.empty() && excluded <= 0) continue;
       if (candidate.rows.CountShared(kept > 0 ? own_left : selection.rows) == 0) continue;
       best = &candidate;
       best_gain = gain;
@@ -186,17 +186,17 @@ ChosenConditions ChooseConditions(const Table& table, const Matrix& weights,
   Candidates maker(table, weights, candidates);
   ChosenConditions chosen{std::vector<std::vector<Condition>>(groups)};
   WeightedMean matching;
-  bool have_otherwise = false;
+  std::vector<RowMask> taken;
   for (const int group : OrderBy(groups, [&](int each) { return -sizes[each]; })) {
     const RowMask own(table.rows(), [&](int i) { return owners[i] == group; });
     for (size_t widening = 0; widening < kTails.size(); ++widening) {
-      Selection selection = Select(maker.For(group, widening), own, table.rows(), have_otherwise);
+      Selection selection = Select(maker.For(group, widening), own, table.rows(), taken);
       const bool keeps_enough = selection.rows.CountShared(own) >= kLeastOwnShare * sizes[group];
       if (!keeps_enough && widening + 1 < kTails.size()) continue;
       for (int i = 0; i < table.rows(); ++i) {
         if (own.Has(i)) matching.Add(selection.rows.Has(i) ? 1 : 0, table.weights[i]);
       }
-      have_otherwise |= selection.conditions.empty();
+      taken.push_back(selection.rows);
       chosen.by_group[group] = std::move(selection.conditions);
       break;
     }

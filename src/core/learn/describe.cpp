@@ -70,26 +70,19 @@ void ObserveLabels(const Table& table, const Matrix& weights, std::span<Portrait
   }
 }
 
-void ObserveNumbers(const Model& model, const Table& table, const Matrix& z, const Matrix& weights,
+void ObserveNumbers(const Table& table, const Matrix& weights, Unit target_unit,
                     std::span<Portrait> portraits) {
-  const std::vector<Range> ranges =
-      ShareProfile(table.target, weights).Ranges(0.05, model.target.unit);
+  const std::vector<Range> ranges = ShareProfile(table.target, weights).Ranges(0.05, target_unit);
   const Scaling unit = UnitScaling(Extent(table.target.values));
   std::vector<WeightedMean> means(portraits.size());
   for (int i = 0; i < table.rows(); ++i) {
     const double y = unit.Apply(table.target.values[i]);
     for (int r = 0; r < Count(portraits); ++r) means[r].Add(y, weights[i][r]);
   }
-  std::vector<double> spreads;
   for (int r = 0; r < Count(portraits); ++r) {
     portraits[r].mean = unit.Undo(means[r].value());
     portraits[r].range = ranges[r];
-    spreads.push_back(ClampFinite(2 * ranges[r].HalfWidth()));
   }
-  // A single rule prints its own line.
-  if (portraits.size() == 1) return;
-  std::vector<std::vector<Slope>> slopes = LargestSlopes(model, z, weights, spreads);
-  for (int r = 0; r < Count(portraits); ++r) portraits[r].slopes = std::move(slopes[r]);
 }
 
 }  // namespace
@@ -138,7 +131,12 @@ void Describe(Model& model, const Table& table, const Matrix& z, const Rule& lin
   if (model.target.has_labels()) {
     ObserveLabels(observed, weights, portraits);
   } else {
-    ObserveNumbers(model, observed, features, weights, portraits);
+    ObserveNumbers(observed, weights, model.target.unit, portraits);
+  }
+  // A single rule prints its own line.
+  Inference inference(model.rules, z.columns());
+  for (int r = 0; r < Count(portraits) && portraits.size() > 1; ++r) {
+    portraits[r].slopes = LargestSlopes(model, features, weights, r, portraits[r], inference);
   }
 
   Description& description = model.description.emplace();

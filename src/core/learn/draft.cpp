@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/base/tune.h"
-
 namespace granular {
 namespace {
 
@@ -18,8 +16,7 @@ Draft::Draft(const Granules& granules, std::span<const Line> linear)
   for (int r = 0; r < layout_.rules; ++r) {
     for (int j = 0; j < d; ++j) {
       // Wider in more dimensions, where the terms add up.
-      const double sharpness =
-          Tune("WIDTH", 2) / std::sqrt(granules.variances[r][j] * std::sqrt(d));
+      const double sharpness = 2 / std::sqrt(granules.variances[r][j] * std::sqrt(d));
       parameters_[layout_.center(r) + j] = static_cast<float>(granules.centers[r][j]);
       parameters_[layout_.u(r) + j] = static_cast<float>(UOf(sharpness));
     }
@@ -47,6 +44,28 @@ Draft Draft::Select(std::span<const int> rules) const {
   return result;
 }
 
+double Draft::Sharpness(int rule, int feature) const {
+  return SharpnessOf(parameters_[layout_.u(rule) + feature]);
+}
+
+// The product of two Gaussians is a Gaussian, so the rule still has one term on the feature.
+void Draft::Narrow(int rule, int feature, Range stretch) {
+  // The log firing rises by this in the middle of the stretch, and by nothing at its ends.
+  constexpr double kBoost = 2;
+  float& center = parameters_[layout_.center(rule) + feature];
+  const double present = Square(Sharpness(rule, feature));
+  const double added = 2 * kBoost / Square(std::max(stretch.HalfWidth(), 0.02));
+  const double gap = stretch.Middle() - center;
+  const double shift = gap * added / (present + added);
+  center += static_cast<float>(shift);
+  parameters_[layout_.u(rule) + feature] = static_cast<float>(UOf(std::sqrt(present + added)));
+  parameters_[layout_.bias(rule)] += static_cast<float>(kBoost - present * gap * shift / 2);
+  for (int k = 0; k < layout_.outputs; ++k) {
+    float* local = &parameters_[layout_.local(k, rule)];
+    local[layout_.features] += static_cast<float>(local[feature] * shift);
+  }
+}
+
 std::vector<Rule> Draft::ToRules() const {
   const int d = layout_.features;
   std::vector<Rule> rules(layout_.rules);
@@ -54,7 +73,7 @@ std::vector<Rule> Draft::ToRules() const {
     const float* centers = &parameters_[layout_.center(r)];
     rules[r].log_weight = parameters_[layout_.bias(r)];
     for (int j = 0; j < d; ++j) {
-      const double sharpness = SharpnessOf(parameters_[layout_.u(r) + j]);
+      const double sharpness = Sharpness(r, j);
       if (sharpness > 0) rules[r].terms.push_back({j, centers[j], 1 / sharpness});
     }
     for (int k = 0; k < layout_.outputs; ++k) {

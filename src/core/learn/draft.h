@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/statistics.h"
 #include "core/cluster/hierarchy.h"
 #include "core/fuzzy/rule.h"
 #include "core/kernels/rule_gradient.h"
@@ -26,6 +27,11 @@ class Draft {
 
   // The rules at these indices.
   Draft Select(std::span<const int> rules) const;
+
+  // Makes a rule fire more strongly than it did inside a stretch of one feature, and less outside.
+  void Narrow(int rule, int feature, Range stretch);
+
+  double Sharpness(int rule, int feature) const;
 
   std::vector<Rule> ToRules() const;
 

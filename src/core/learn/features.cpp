@@ -1,7 +1,6 @@
 #include "core/learn/features.h"
 
 #include "core/base/cancel.h"
-#include "core/base/tune.h"
 #include "core/learn/levels.h"
 #include "core/optimize/ridge.h"
 #include "core/table/encoder.h"
@@ -79,7 +78,7 @@ Feature NumberFeature(const Series& series, bool fenced) {
   feature.scaling = StandardScaling(values);
   if (two_valued) feature.scaling.scale = UnitScaling(feature.range).scale;
   // Past a fence, the rules have already learned what to answer.
-  feature.reach = feature.range.Widened(Tune("REACH", kReach));
+  feature.reach = feature.range.Widened(kReach);
   if (extent.low < feature.range.low) feature.reach.low = feature.range.low;
   if (extent.high > feature.range.high) feature.reach.high = feature.range.high;
   return feature;
@@ -90,7 +89,7 @@ void AddLevelFeatures(Table& table, const Series& series, int categories,
   std::vector<int> by_count = LevelsByCount(series);
   Input& input = table.inputs[series.input];
   const int known = std::min(kKnownLevels / categories, kMostKnownLevels);
-  input.more_levels = Count(by_count) > known;
+  input.more_levels = Count(by_count) > known || ExpectsNewLevels(series);
   by_count.resize(std::min(Count(by_count), known));
   input.levels.clear();
   for (const int level : by_count) input.levels.push_back(series.levels[level]);

@@ -15,8 +15,8 @@
 namespace granular {
 namespace {
 
-void DropWildTargets(Table& table, Training& training) {
-  const std::vector<int> tame = RowsWithTameTargets(table);
+void DropWildTargets(Table& table, const Options& options, Training& training) {
+  const std::vector<int> tame = RowsWithTameTargets(table, options.log_target);
   const int wild = table.rows() - Count(tame);
   if (wild == 0) return;
   training.notes.push_back(fmt::format(
@@ -93,7 +93,8 @@ std::optional<Model> Fit(const Plan& plan, Sample& sample) {
     LearnClusters(plan, table, model);
     return model;
   }
-  if (plan.task == Task::kRegressor && !options.published) DropWildTargets(table, training);
+  if (plan.task == Task::kRegressor && !options.published)
+    DropWildTargets(table, options, training);
 
   const Problem problem = Prepare(plan, table, model);
   const Hierarchy hierarchy = SeedHierarchy(problem);

@@ -62,14 +62,25 @@ double Behaviour(const LevelSums& levels, int rank) {
   return top + sums[top] / (levels.counts[rank] + 1);
 }
 
-}  // namespace
-
-std::vector<int> LevelsByCount(const Series& series) {
+std::vector<int> CountLevels(const Series& series) {
   std::vector<int> counts(series.levels.size());
   for (const double value : series.values) {
     if (!std::isnan(value)) ++counts[static_cast<int>(value)];
   }
   PollCancel();
+  return counts;
+}
+
+}  // namespace
+
+// By Good and Turing, the share of rows with a level of their own estimates that of new levels.
+bool ExpectsNewLevels(const Series& series) {
+  const auto singles = std::ranges::count(CountLevels(series), 1);
+  return singles >= std::max(5, Count(series.values) / 2000);
+}
+
+std::vector<int> LevelsByCount(const Series& series) {
+  const std::vector<int> counts = CountLevels(series);
   std::vector<int> order = OrderBy(Count(counts), [&](int level) { return -counts[level]; });
   std::erase_if(order, [&](int level) { return counts[level] == 0; });
   return order;

@@ -10,6 +10,9 @@ namespace granular {
 // left out.
 std::vector<int> LevelsByCount(const Series& series);
 
+// True if so many levels occur only once that new rows will often bring new ones.
+bool ExpectsNewLevels(const Series& series);
+
 // Which of these levels share a feature. Each has its own while there are at most `most` of them.
 // Past that, the common ones keep theirs and the rest are grouped by how the target behaves in the
 // first `rows` rows or, if that is mostly noise, get none.

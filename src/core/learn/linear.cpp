@@ -1,6 +1,5 @@
 #include "core/learn/linear.h"
 
-#include "core/base/tune.h"
 #include "core/learn/refine.h"
 #include "core/optimize/ridge.h"
 
@@ -31,12 +30,7 @@ Rule LinearRule(const Problem& problem, int rows) {
   }
   // A granule of infinite variance makes a rule with no terms.
   Draft draft({Matrix(1, d), Matrix(1, d, kInfinity)}, start.lines);
-  // With about as many features as rows, only a strong penalty keeps noise from being fitted.
-  const double crowding = std::min(static_cast<double>(d) / rows, 1.0);
-  const double noise =
-      1 + (target.has_labels() ? Tune("CROWDQ", 0) : Tune("CROWD", 1)) * crowding * d;
-  Refiner(problem, rows)
-      .Refine(draft, {.effort = Tune("LEFFORT", 0.5), .noise = noise, .rate = Tune("LRATE", 0.03)});
+  Refiner(problem, rows).Refine(draft, {.effort = 0.5});
   return draft.ToRules().front();
 }
 

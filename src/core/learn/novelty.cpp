@@ -8,7 +8,9 @@ namespace {
 
 constexpr int kMostGranules = 16;
 constexpr int kRowsPerGranule = 40;
-constexpr int kJudgedRows = 8192;
+constexpr int kShapeRows = 1024;
+constexpr int kScaleRows = 8192;
+constexpr double kPriorRows = 5;
 constexpr double kUsualShare = 0.9;
 // The score 3 is aimed at this share of ordinary rows, safely below the promised 1 in 1,000.
 constexpr double kRareShare = 0.0003;
@@ -28,19 +30,49 @@ bool IsFlag(const Model& model, const Matrix& z, int feature) {
   return model.features[feature].kind != FeatureKind::kNumber || IsTwoValued(z, feature);
 }
 
+// A granule's variance is shrunk towards that within all granules. Along a narrow ridge they then
+// stay narrow, and a row off the ridge stands out though each of its values is ordinary.
 std::vector<Novelty::Granule> GranulesOf(const Model& model, const Matrix& z,
                                          const Hierarchy& hierarchy) {
-  const int count = std::clamp(z.rows() / kRowsPerGranule, 1, kMostGranules);
-  const Granules found = hierarchy.Granulate(hierarchy.Cut(count), z.columns());
-  std::vector<Novelty::Granule> granules(found.count());
+  Bodies bodies = hierarchy.Cut(std::clamp(z.rows() / kRowsPerGranule, 1, kMostGranules));
+  bodies.positions = hierarchy.Granulate(bodies, z.columns()).centers;
+  const Matrix rows = z.Rows(Indices(std::min(z.rows(), kShapeRows)));
+  const std::vector<int> owners = z.columns() > 0 ? AssignByPull(rows, bodies) : std::vector<int>();
+  std::vector<Novelty::Granule> granules(bodies.count());
   for (int j = 0; j < z.columns(); ++j) {
+    PollCancel();
+    std::vector<WeightedMean> variances(granules.size());
+    WeightedMean pooled;
+    pooled.Add(1, kPriorRows);
+    for (int i = 0; i < rows.rows(); ++i) {
+      const double square = Square(rows[i][j] - bodies.positions[owners[i]][j]);
+      variances[owners[i]].Add(square, 1);
+      pooled.Add(square, 1);
+    }
     const bool is_flag = IsFlag(model, z, j);
-    for (int g = 0; g < found.count(); ++g) {
-      granules[g].center.push_back(found.centers[g][j]);
-      granules[g].sigma.push_back(is_flag ? 1 : std::sqrt(found.variances[g][j]));
+    for (int g = 0; g < bodies.count(); ++g) {
+      variances[g].Add(pooled.value(), std::max(kPriorRows, variances[g].weight() / 3));
+      granules[g].center.push_back(bodies.positions[g][j]);
+      granules[g].sigma.push_back(is_flag ? 1 : std::sqrt(variances[g].value()));
     }
   }
   return granules;
+}
+
+// How much further than a normal one this feature's heavier tail reaches, by the mean excess of its
+// outermost tenth.
+double TailWeight(std::span<const double> values) {
+  constexpr double kNormalExcess = 0.46;
+  std::vector<double> sorted = Sorted(values.first(std::min(Count(values), kShapeRows)));
+  const size_t tail = (sorted.size() + 9) / 10;
+  if (sorted.size() <= tail) return 1;
+  double below = 0;
+  double above = 0;
+  for (size_t i = 0; i < tail; ++i) {
+    below += sorted[tail] - sorted[i];
+    above += sorted[sorted.size() - 1 - i] - sorted[sorted.size() - 1 - tail];
+  }
+  return std::max(below, above) / static_cast<double>(tail) / kNormalExcess;
 }
 
 // Few rows say little about the far tail, so it is also extrapolated as an exponential one.
@@ -61,12 +93,14 @@ Novelty NoveltyAround(std::vector<Novelty::Granule> granules, const Model& model
   Novelty novelty;
   novelty.granules = std::move(granules);
   // The last rows, which in a large table took no part in the hierarchy.
-  const int first = std::max(z.rows() - kJudgedRows, 0);
+  const int first = std::max(z.rows() - kScaleRows, 0);
   const Encoder encoder(model.inputs, model.features);
   Matrix unclamped(z.rows() - first, z.columns());
   for (int j = 0; j < z.columns(); ++j) {
     const std::vector<double> values = encoder.EncodeUnclamped(j, table, first);
-    double stretch = 1;
+    // The fewer the rows, the more of a heavy tail is still unseen.
+    const double unseen = 0.5 + 8 / std::sqrt(z.rows());
+    double stretch = std::pow(std::clamp(TailWeight(values), 1.0, 5.0), unseen);
     for (int i = 0; i < unclamped.rows(); ++i) {
       unclamped[i][j] = values[i];
       stretch = std::max(stretch, std::abs(values[i] - z[first + i][j]));

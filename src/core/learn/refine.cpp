@@ -1,6 +1,5 @@
 #include "core/learn/refine.h"
 
-#include "core/base/tune.h"
 #include "core/kernels/adam.h"
 
 namespace granular {
@@ -9,37 +8,76 @@ namespace {
 // Each is the inverse variance of a Gaussian prior. Centres are held to where the run began, and
 // the rest to zero.
 struct Penalties {
-  float center;
-  float u;
-  float bias;
-  float local_slope;
-  float local_intercept;
-  float shared_slope;
-  float shared_intercept;
+  double center;
+  double u;
+  double bias;
+  double local_slope;
+  double local_intercept;
+  double shared_slope;
 };
 
-#define F(n, d) static_cast<float>(Tune(n, d))
+constexpr Penalties kNumberPenalties{1.5, 3, 1, 5, 0.3, 4};
+constexpr Penalties kLabelPenalties{1, 2, 1, 2, 0.1, 0.08};
+constexpr double kNumberAgreement = 0.01;
+constexpr double kLabelAgreement = 0.07;
 
+constexpr double kPeakRate = 0.03;
 constexpr double kWarmUp = 0.05;
+constexpr int kStepsBetweenAdjustments = 32;
 
-AlignedVector<float> Strengths(const RuleLayout& layout, const Penalties& penalties) {
-  AlignedVector<float> strengths(layout.size());
-  const auto fill = [&](size_t row, float slopes, float intercept) {
-    std::fill_n(&strengths[row], layout.features, slopes);
-    strengths[row + layout.features] = intercept;
+// Among many features, and with few rows for each, any one is less likely to matter.
+Penalties PenaltiesFor(bool classify, double features, double rows) {
+  Penalties penalties = classify ? kLabelPenalties : kNumberPenalties;
+  penalties.u *= std::pow(features / 8, 0.3);
+  penalties.shared_slope *= 1 + (classify ? 3 : 1) * features * features / rows;
+  return penalties;
+}
+
+Adam MakeOptimizer(const Draft& draft, const Penalties& penalties) {
+  const RuleLayout& layout = draft.layout();
+  Adam adam(layout.size());
+  std::copy_n(draft.parameters().begin(), layout.u(0), adam.anchors.begin());
+  const auto fill = [&](size_t row, double slopes, double intercept) {
+    std::fill_n(&adam.strengths[row], layout.features, slopes);
+    adam.strengths[row + layout.features] = static_cast<float>(intercept);
   };
   for (int r = 0; r < layout.rules; ++r) {
     fill(layout.center(r), penalties.center, 0);
     fill(layout.u(r), penalties.u, 0);
-    strengths[layout.bias(r)] = penalties.bias;
+    adam.strengths[layout.bias(r)] = static_cast<float>(penalties.bias);
     for (int k = 0; k < layout.outputs; ++k) {
       fill(layout.local(k, r), penalties.local_slope, penalties.local_intercept);
     }
   }
-  for (int k = 0; k < layout.outputs; ++k) {
-    fill(layout.shared(k), penalties.shared_slope, penalties.shared_intercept);
+  for (int k = 0; k < layout.outputs; ++k) fill(layout.shared(k), penalties.shared_slope, 0.001);
+  return adam;
+}
+
+// A narrow term's centre moves in steps that are small beside its width.
+void ScaleCenterSteps(const Draft& draft, Adam& adam) {
+  const RuleLayout& layout = draft.layout();
+  for (int r = 0; r < layout.rules; ++r) {
+    for (int j = 0; j < layout.features; ++j) {
+      adam.step_scales[layout.center(r) + j] =
+          static_cast<float>(2 / std::max(draft.Sharpness(r, j), 2.0));
+    }
   }
-  return strengths;
+}
+
+// Where some rules need a slope of their own on a feature, the others are freer to have one too;
+// where none does, they are held closer to the shared slope.
+void AdaptSlopePenalties(const Draft& draft, double usual_strength, Adam& adam) {
+  const RuleLayout& layout = draft.layout();
+  const size_t first = layout.local(0, 0);
+  const size_t end = layout.shared(0);
+  for (int j = 0; j < layout.features; ++j) {
+    WeightedMean square;
+    for (size_t row = first; row < end; row += layout.stride()) {
+      square.Add(Square(draft.parameters()[row + j]), 1);
+    }
+    const auto strength = static_cast<float>(1 / (0.25 / usual_strength + 2.25 * square.value()));
+    for (size_t row = first; row < end; row += layout.stride()) adam.strengths[row + j] = strength;
+  }
 }
 
 }  // namespace
@@ -50,27 +88,28 @@ Refiner::Refiner(const Problem& problem, int rows)
       tiles_(problem.z, problem.y, std::span(problem.weights).first(rows)) {}
 
 void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
-  const Penalties kNumberPenalties{F("PC", 1),    F("PU", 3),   F("PB", 1), F("PV", 10),
-                                   F("PV0", 0.3), F("PG", 0.1), 0.001F};
-  const Penalties kLabelPenalties{F("QC", 1),     F("QU", 3),   F("QB", 1), F("QV", 3),
-                                  F("QV0", 0.05), F("QG", 0.2), 0.001F};
   const RuleLayout& layout = draft.layout();
   const bool classify = problem_.target.has_labels();
-  AlignedVector<float> anchors(layout.size());
-  std::copy_n(draft.parameters().begin(), layout.u(0), anchors.begin());
-  Adam adam(Strengths(layout, classify ? kLabelPenalties : kNumberPenalties), std::move(anchors));
-  RuleGradient gradient(layout, tiles_, {classify, classify ? F("QAGREE", 0.1) : F("AGREE", 0.05)});
+  const Penalties penalties = PenaltiesFor(classify, layout.features, rows_);
+  Adam adam = MakeOptimizer(draft, penalties);
+  const double agreement = schedule.agreement * (classify ? kLabelAgreement : kNumberAgreement);
+  RuleGradient gradient(layout, tiles_, {classify, static_cast<float>(agreement)});
 
+  // Past the default sample, the steps grow so that every row is still seen ten times.
   const int n = problem_.rows();
-  const int batch = (n < 4000 ? 1 : n < 20000 ? 2 : 4) * static_cast<int>(Tune("BATCH", 1));
+  const int batch = n < 4000 ? 1 : n < 20000 ? 2 : 4;
   const double usual_steps = std::max(std::clamp(1.5 * n, 600.0, 2500.0), n / 26.0);
   const int steps = static_cast<int>(usual_steps * schedule.effort);
   for (int step = 1, tile = 0; step <= steps; ++step, tile = (tile + batch) % tiles_.count) {
+    if (step % kStepsBetweenAdjustments == 1 && layout.rules > 1) {
+      ScaleCenterSteps(draft, adam);
+      AdaptSlopePenalties(draft, penalties.local_slope, adam);
+    }
     const double progress = static_cast<double>(step) / steps;
     const double rate = std::min(progress / kWarmUp, (1 - progress + 1.0 / steps) / (1 - kWarmUp));
     const double ramp = progress < schedule.ramp ? progress / schedule.ramp : 1;
     adam.Step(draft.parameters(), gradient.Compute(draft.parameters(), tile, batch),
-              schedule.rate * rate, ramp * schedule.noise / rows_);
+              kPeakRate * rate, ramp * schedule.noise / rows_);
   }
 }
 

@@ -6,10 +6,10 @@
 namespace granular {
 
 struct Schedule {
-  double effort = 1;   // times the usual number of steps
-  double noise = 1;    // the target's unexplained variance, by which the penalties are scaled
-  double ramp = 0;     // the share of the steps over which the penalties rise from nothing
-  double rate = 0.03;  // at its peak
+  double effort = 1;     // times the usual number of steps
+  double noise = 1;      // the target's unexplained variance, by which the penalties are scaled
+  double ramp = 0;       // the share of the steps over which the penalties rise from nothing
+  double agreement = 1;  // times the usual weight on each rule fitting its own rows
 };
 
 // Gradient descent on every parameter of a draft, over the first rows of a problem. The problem

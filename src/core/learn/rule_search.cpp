@@ -1,20 +1,23 @@
 #include "core/learn/rule_search.h"
 
-#include <cstdio>
-
 #include "core/base/error.h"
-#include "core/base/tune.h"
 #include "core/learn/features.h"
 #include "core/learn/linear.h"
 #include "core/learn/refine.h"
 #include "core/learn/simplify.h"
+#include "core/learn/split.h"
 
 namespace granular {
 namespace {
 
 constexpr int kSeedRows = 512;
 constexpr int kRowsPerRule = 10;
-constexpr int kPatience = 2;
+constexpr int kPatience = 3;
+constexpr int kMostSeededRules = 8;
+constexpr int kFidelityRows = 8192;
+constexpr double kLeastGainAlone = 0.3;
+constexpr double kMostAgreement = 100;
+constexpr double kRamp = 0.3;
 constexpr double kLeastNoise = 1e-6;
 
 double TotalVariance(const Matrix& points, int first_column, int last_column) {
@@ -31,13 +34,13 @@ double TotalVariance(const Matrix& points, int first_column, int last_column) {
   return total;
 }
 
-// Mean squared error or log loss, from the outputs for the problem's last rows.
-double ValidationLoss(const Problem& problem, const Matrix& outputs) {
+// Mean squared error or log loss, from the outputs for the rows from `first` on.
+double Loss(const Problem& problem, const Matrix& outputs, int first) {
   const Target& target = problem.target;
   const Range bounds = Extent(problem.y);
   std::vector<double> probabilities(target.labels.size());
   WeightedMean loss;
-  for (int i = 0, row = problem.rows() - outputs.rows(); i < outputs.rows(); ++i, ++row) {
+  for (int i = 0, row = first; i < outputs.rows(); ++i, ++row) {
     const double y = problem.y[row];
     if (target.has_labels()) {
       target.Probabilities(outputs[i], probabilities);
@@ -49,47 +52,109 @@ double ValidationLoss(const Problem& problem, const Matrix& outputs) {
   return loss.value();
 }
 
-// Each doubling of the rules has to pay for itself, and by more where validation is less sure.
-double Score(const Problem& problem, double loss, int rules) {
-  const double floor = problem.target.has_labels() ? Tune("FLOOR", 0.01) : kLeastNoise;
-  const double toll =
-      Tune("TOLL", 0.02) + Tune("TOLLN", 2.0) / std::max(ValidationRows(problem.rows()), 1);
-  return std::log(loss + floor) + toll * std::log2(rules);
+// Near zero, a further fall in the loss is not worth more rules. With a rare label every log loss
+// is small, so there it is measured against the labels' entropy.
+double NegligibleLoss(const Problem& problem) {
+  std::vector<double> shares(problem.target.labels.size());
+  for (int i = 0; i < problem.rows() && !shares.empty(); ++i) {
+    shares[static_cast<int>(problem.y[i])] += problem.weights[i] / problem.rows();
+  }
+  double entropy = 0;
+  for (const double share : shares) entropy += share * LogLoss(share);
+  return std::clamp(0.015 * entropy, kLeastNoise, 0.01);
 }
 
-// The numbers of rules to try besides one.
-std::vector<int> Ladder(const Problem& problem, const Options& options) {
+// Each doubling of the rules has to pay for itself, and by more where validation is less sure.
+double Score(const Problem& problem, double loss, int rules) {
+  const double toll = 0.015 + 1.0 / std::max(ValidationRows(problem.rows()), 1);
+  return std::log(loss + NegligibleLoss(problem)) + toll * std::log2(rules);
+}
+
+int MostRules(const Problem& problem, const Options& options) {
   const Range values = Extent(problem.y);
-  if (problem.features() == 0 || values.low == values.high) return {};
+  if (problem.features() == 0 || values.low == values.high) return 1;
   const auto affordable = static_cast<int>(std::min<int64_t>(
       kMaxParameters / ParameterCount(1, problem.features(), problem.target.outputs()), kMaxRules));
-  if (options.rules) {
-    if (*options.rules > affordable) {
-      throw Error(Fault::kOverLimit,
-                  fmt::format("option \"rules\" must be at most {} for this many inputs and labels",
-                              affordable));
+  if (options.rules > affordable) {
+    throw Error(Fault::kOverLimit,
+                fmt::format("option \"rules\" must be at most {} for this many inputs and labels",
+                            affordable));
+  }
+  if (options.rules) return std::min(*options.rules, problem.rows());
+  return std::max(std::min({options.max_rules, affordable, problem.rows() / kRowsPerRule}), 1);
+}
+
+// Trains ever larger rule bases on the training rows: small ones from the hierarchy, and each
+// larger one by splitting the last.
+class Ladder {
+ public:
+  Ladder(const Problem& problem, const Hierarchy& hierarchy, const Rule& linear, int rows,
+         bool exactly)
+      : problem_(problem),
+        hierarchy_(hierarchy),
+        linear_(linear),
+        refiner_(problem, rows),
+        exactly_(exactly) {}
+
+  const Draft& Climb(int rules, double noise) {
+    if (rules <= kMostSeededRules) {
+      draft_ =
+          Draft(hierarchy_.Granulate(hierarchy_.Cut(rules), problem_.features()), linear_.lines);
+      refiner_.Refine(draft_, {.effort = 0.5, .noise = noise, .ramp = kRamp});
+      if (!exactly_ || draft_.layout().rules == rules) return draft_;
     }
-    return *options.rules > 1 ? std::vector{*options.rules} : std::vector<int>();
+    if (!splitter_) splitter_.emplace(problem_, refiner_.rows());
+    for (const int count : {(draft_.layout().rules + rules + 1) / 2, rules}) {
+      DropIdleRules(draft_, problem_.z);
+      draft_ = splitter_->Grow(draft_, count);
+      refiner_.Refine(draft_, {.effort = 0.3, .noise = noise, .ramp = kRamp});
+    }
+    return draft_;
   }
-  const int most = std::min(options.max_rules, affordable);
-  std::vector<int> ladder;
-  for (int rules = 2; rules < 2 * most; rules *= 2) {
-    const int count = std::min(rules, most);
-    if (count > 1 && count * Tune("RPR", kRowsPerRule) <= problem.rows()) ladder.push_back(count);
-  }
-  return ladder;
+
+ private:
+  const Problem& problem_;
+  const Hierarchy& hierarchy_;
+  const Rule& linear_;
+  Refiner refiner_;
+  bool exactly_;
+  std::optional<Splitter> splitter_;
+  Draft draft_;
+};
+
+// Simplifies the draft and trains it on all rows. Until the strongest rule alone has a fair part of
+// the gain over the linear model, the rules are pressed ever harder to fit their own rows.
+std::vector<Rule> Polish(Draft draft, const Problem& problem, const Rule& linear, double noise,
+                         bool exactly) {
+  const auto loss = [&](std::span<const Rule> rules, bool strongest_alone) {
+    const int rows = std::min(problem.rows(), kFidelityRows);
+    return Loss(problem, Outputs(rules, problem.z, 0, rows, strongest_alone), 0);
+  };
+  std::vector<Rule> rules = draft.ToRules();
+  const double goal = std::lerp(loss({&linear, 1}, false), loss(rules, false), kLeastGainAlone);
+  const Refiner refiner(problem, problem.rows());
+  Schedule schedule{.noise = noise, .agreement = loss(rules, true) <= goal ? 1.5 : 4};
+  do {
+    if (!exactly) DropIdleRules(draft, problem.z);
+    DropWeakTerms(draft, problem.z, exactly);
+    refiner.Refine(draft, schedule);
+    rules = draft.ToRules();
+    if (!exactly) MergeUnconditional(rules);
+    schedule.effort = 0.5;
+    schedule.agreement *= 4;
+  } while (schedule.agreement <= kMostAgreement && rules.size() > 1 && loss(rules, true) > goal);
+  return rules;
 }
 
 }  // namespace
 
 Hierarchy SeedHierarchy(const Problem& problem) {
-  const int rows = std::min(problem.rows() - ValidationRows(problem.rows()),
-                            static_cast<int>(Tune("SEEDS", kSeedRows)));
+  const int rows = std::min(problem.rows() - ValidationRows(problem.rows()), kSeedRows);
   const Matrix plain = JointPoints(problem, rows, 1);
   const int d = problem.features();
   const double ratio =
       TotalVariance(plain, 0, d) / std::max(TotalVariance(plain, d, plain.columns()), 1e-12);
-  return Hierarchy(JointPoints(problem, rows, Tune("JOINT", 1) * std::sqrt(ratio)));
+  return Hierarchy(JointPoints(problem, rows, std::sqrt(ratio)));
 }
 
 LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
@@ -102,49 +167,36 @@ LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
   result.rules = {result.linear};
   const Rule start = training_rows < n ? LinearRule(problem, training_rows) : result.linear;
   result.validation = result.linear_validation = Outputs({&start, 1}, problem.z, training_rows, n);
-  const std::vector<int> ladder = Ladder(problem, options);
-  if (ladder.empty()) return result;
+  const int most = MostRules(problem, options);
+  if (most == 1) return result;
 
   // Noisy data is penalised hard and clean data is not.
   double noise = 1;
   const auto judge = [&](const Matrix& outputs, int rules) {
-    const double loss = ValidationLoss(problem, outputs);
+    const double loss = Loss(problem, outputs, training_rows);
     if (!problem.target.has_labels() && outputs.rows() > 0) {
       noise = std::clamp(loss, kLeastNoise, noise);
     }
-    if (Tune("V", 0) > 0) fprintf(stderr, "K=%d loss=%.4f\n", rules, loss);
     return Score(problem, loss, rules);
   };
   double best_score = judge(result.validation, 1);
   std::optional<Draft> best;
-  const Refiner refiner(problem, training_rows);
-  int misses = 0;
-  for (const int rules : ladder) {
-    Draft draft(hierarchy.Granulate(hierarchy.Cut(rules, exactly), problem.features()),
-                start.lines);
-    refiner.Refine(draft, {.effort = Tune("EFFORT", 1),
-                           .noise = noise,
-                           .ramp = Tune("RAMP", 0.3),
-                           .rate = Tune("RATE", 0.03)});
+  Ladder ladder(problem, hierarchy, start, training_rows, exactly);
+  for (int rules = 1, misses = 0; rules < most && misses < kPatience;) {
+    rules = std::min(2 * rules, most);
+    const Draft& draft = ladder.Climb(rules, noise);
     Matrix outputs = Outputs(draft.ToRules(), problem.z, training_rows, n);
     const double score = judge(outputs, rules);
     if (score < best_score || exactly) {
       best_score = score;
-      best = std::move(draft);
+      best = draft;
       result.validation = std::move(outputs);
       misses = 0;
-    } else if (++misses == Tune("PATIENCE", kPatience)) {
-      break;
+    } else {
+      ++misses;
     }
   }
-  if (!best) return result;
-
-  if (!exactly) DropIdleRules(*best, problem.z);
-  DropWeakTerms(*best, problem.z, exactly);
-  Refiner(problem, n)
-      .Refine(*best, {.effort = Tune("POLISH", 0.5), .noise = noise, .rate = Tune("PRATE", 0.03)});
-  result.rules = best->ToRules();
-  if (!exactly) MergeUnconditional(result.rules);
+  if (best) result.rules = Polish(std::move(*best), problem, result.linear, noise, exactly);
   return result;
 }
 

@@ -65,11 +65,12 @@ std::vector<Range> ShareProfile::Ranges(double tail, Unit unit) const {
   return ranges;
 }
 
-double ShareProfile::Rank(Range range) const {
+Grade ShareProfile::GradeOf(Range range) const {
   const auto value = &std::pair<double, int>::first;
   const auto below = std::ranges::lower_bound(sorted_, range.low, {}, value) - sorted_.begin();
-  const auto within = std::ranges::upper_bound(sorted_, range.high, {}, value) - sorted_.begin();
-  return static_cast<double>(below + within) / 2 / Count(sorted_);
+  const auto above = sorted_.end() - std::ranges::upper_bound(sorted_, range.high, {}, value);
+  if (above > 2 * below) return Grade::kLow;
+  return below > 2 * above ? Grade::kHigh : Grade::kMedium;
 }
 
 }  // namespace granular

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/model/portrait.h"
 #include "core/table/table.h"
 
 namespace granular {
@@ -21,8 +22,8 @@ class ShareProfile {
   // for printing. The series must have a value.
   std::vector<Range> Ranges(double tail, Unit unit) const;
 
-  // The share of all rows that lie below the middle of those in the range.
-  double Rank(Range range) const;
+  // Low if far more rows lie above the range than below it, and high if the reverse.
+  Grade GradeOf(Range range) const;
 
  private:
   const Series& series_;

@@ -4,7 +4,6 @@
 
 #include "core/base/cancel.h"
 #include "core/base/statistics.h"
-#include "core/base/tune.h"
 #include "core/fuzzy/inference.h"
 
 namespace granular {
@@ -12,8 +11,11 @@ namespace {
 
 constexpr int kJudgedRows = 4096;
 constexpr double kLeastShare = 0.001;
+// A rule that only ever corrects others has no rows to be described by. This is how often it has to
+// be the strongest, beside its total share.
+constexpr double kLeastWins = 0.2;
 // The standard deviation of a term's log firing.
-constexpr double kLeastTermSpread = 0.3;
+constexpr double kLeastTermSpread = 0.2;
 
 // The means of z, z^2, z^3 and z^4.
 using Moments = std::array<double, 4>;
@@ -46,7 +48,7 @@ void DropWeakTerms(Draft& draft, const Matrix& z, bool keep_one_in_each_rule) {
   const std::vector<Moments> moments = MomentsOf(z);
   const std::vector<Rule> rules = draft.ToRules();
   for (int r = 0; r < Count(rules); ++r) {
-    double least = Tune("CUT", kLeastTermSpread);
+    double least = kLeastTermSpread;
     double largest = 0;
     for (const Term& term : rules[r].terms) {
       largest = std::max(largest, CostOf(term, moments[term.feature]).scale);
@@ -75,7 +77,7 @@ void DropIdleRules(Draft& draft, const Matrix& z) {
   }
   std::vector<int> kept;
   for (int r = 0; r < count; ++r) {
-    if (totals[r] >= kLeastShare * rows && wins[r] >= Tune("WINS", 1)) kept.push_back(r);
+    if (totals[r] >= kLeastShare * rows && wins[r] >= kLeastWins * totals[r]) kept.push_back(r);
   }
   draft = draft.Select(kept);
 }

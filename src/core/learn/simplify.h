@@ -9,7 +9,7 @@ namespace granular {
 // Removes terms that hardly vary over the rows. Training never brings one back.
 void DropWeakTerms(Draft& draft, const Matrix& z, bool keep_one_in_each_rule);
 
-// Removes rules that hardly fire, or are never the strongest.
+// Removes rules that hardly fire, or are seldom the strongest.
 void DropIdleRules(Draft& draft, const Matrix& z);
 
 // Rules with no terms add up to exactly one such rule.

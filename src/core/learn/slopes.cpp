@@ -1,86 +1,117 @@
 #include "core/learn/slopes.h"
 
 #include "core/base/cancel.h"
-#include "core/fuzzy/inference.h"
 
+// An input's effect is measured by giving each of a rule's rows the value of another of its rows.
+// That stays on values that occur, and serves numbers and categories alike.
 namespace granular {
 namespace {
 
-constexpr int kJudgedRows = 4096;
+constexpr int kDrawnRows = 128;
+constexpr int kMostTried = 6;
 constexpr int kMostSlopes = 2;
-// One standard deviation of the input has to move the estimate by this share of the outcome's
-// width.
-constexpr double kLeastEffect = 0.03;
-constexpr double kNegligibleShare = 1e-3;
+// One standard deviation of the input has to move the answer by this much: a share of the width of
+// the outcome, or log-odds.
+constexpr double kLeastEffect = 0.04;
+constexpr double kLeastLogOdds = 0.4;
+constexpr double kLeastRivalShare = 0.1;
 
-// The derivative of the output by each feature, after Infer(z).
-void Differentiate(std::span<const Rule> rules, const Inference& inference, double output,
-                   std::span<const double> z, std::span<double> gradient) {
-  std::ranges::fill(gradient, 0);
-  for (int r = 0; r < Count(rules); ++r) {
-    const double share = inference.shares()[r];
-    if (share < Square(kNegligibleShare)) continue;
-    const std::vector<double>& slopes = rules[r].lines[0].slopes;
-    for (size_t j = 0; j < slopes.size(); ++j) gradient[j] += share * slopes[j];
-    const double pull = share * (inference.LineValue(r, 0) - output);
-    for (const Term& term : rules[r].terms) {
-      gradient[term.feature] -= pull * (z[term.feature] - term.center) / Square(term.sigma);
-    }
+std::vector<double> Deviations(const Matrix& rows) {
+  std::vector<double> deviations;
+  for (int j = 0; j < rows.columns(); ++j) {
+    WeightedMean mean;
+    WeightedMean square;
+    for (int i = 0; i < rows.rows(); ++i) mean.Add(rows[i][j], 1);
+    for (int i = 0; i < rows.rows(); ++i) square.Add(Square(rows[i][j] - mean.value()), 1);
+    deviations.push_back(std::sqrt(square.value()));
   }
+  return deviations;
 }
 
-struct Sums {
-  double slope = 0;
-  double z = 0;
-  double z_squared = 0;
-};
+// The features that the rule's own lines and terms make likeliest to matter.
+std::vector<int> Suspects(const Rule& rule, std::span<const double> deviations) {
+  std::vector<double> hints(deviations.size());
+  for (const Term& term : rule.terms) hints[term.feature] = 0.1 / term.sigma;
+  for (int j = 0; j < Count(hints); ++j) {
+    for (const Line& line : rule.lines) hints[j] += std::abs(line.slope(j));
+    hints[j] *= deviations[j];
+  }
+  std::vector<int> order = OrderBy(Count(hints), [&](int j) { return -hints[j]; });
+  std::erase_if(order, [&](int j) { return hints[j] < 1e-9; });
+  order.resize(std::min(Count(order), kMostTried));
+  return order;
+}
+
+// The least-squares slope of the changes in the answer on those in one feature.
+template <class Answer>
+double SwapSlope(const Model& model, const Matrix& rows, std::span<const double> answers,
+                 int feature, Answer answer) {
+  // All features of one input change together.
+  std::vector<int> siblings = Indices(rows.columns());
+  std::erase_if(siblings, [&](int j) {
+    return model.features[j].input != model.features[feature].input ||
+           model.features[j].element != model.features[feature].element;
+  });
+  WeightedMean slope;
+  std::vector<double> z;
+  for (int i = 0; i < rows.rows(); ++i) {
+    PollCancel();
+    const std::span<const double> other = rows[(i + rows.rows() / 2) % rows.rows()];
+    const double step = other[feature] - rows[i][feature];
+    if (step == 0) continue;
+    z.assign(rows[i].begin(), rows[i].end());
+    for (const int j : siblings) z[j] = other[j];
+    slope.Add((answer(z) - answers[i]) / step, Square(step));
+  }
+  return slope.value();
+}
 
 }  // namespace
 
-std::vector<std::vector<Slope>> LargestSlopes(const Model& model, const Matrix& z,
-                                              const Matrix& weights,
-                                              std::span<const double> spreads) {
+std::vector<Slope> LargestSlopes(const Model& model, const Matrix& z, const Matrix& weights,
+                                 int rule, const Portrait& portrait, Inference& inference) {
   const Target& target = model.target;
-  const int d = z.columns();
-  Inference inference(model.rules, d);
-  Grid<Sums> sums(weights.columns(), d);
-  std::vector<double> totals(weights.columns());
-  std::vector<double> gradient(d);
-  // Slopes are summed in this unit of the target, in which they cannot overflow.
-  const double unit = target.log_shift ? UnitScaling(target.range).scale : target.scaling.scale;
-  for (int i = 0; i < std::min(z.rows(), kJudgedRows); ++i) {
-    PollCancel();
-    const double output = inference.Infer(z[i])[0];
-    Differentiate(model.rules, inference, output, z[i], gradient);
-    const double estimate = target.Decode(output);
-    double factor =
-        target.log_shift ? (estimate + *target.log_shift) / unit * target.scaling.scale : 1;
-    if (estimate == target.range.low || estimate == target.range.high) factor = 0;
-    for (int r = 0; r < weights.columns(); ++r) {
-      if (inference.shares()[r] < kNegligibleShare) continue;
-      const double weight = weights[i][r];
-      totals[r] += weight;
-      for (int j = 0; j < d; ++j) {
-        sums[r][j].slope += weight * factor * gradient[j];
-        sums[r][j].z += weight * z[i][j];
-        sums[r][j].z_squared += weight * Square(z[i][j]);
-      }
-    }
+  const std::vector<int> labels = portrait.LabelsByShare();
+  if (target.has_labels() && (target.link != Link::kLogit || labels.size() < 2 ||
+                              portrait.label_shares[labels[1]] < kLeastRivalShare)) {
+    return {};
   }
+  // Answers are in this unit of the target, in which their differences cannot overflow.
+  const double unit = target.has_labels() ? 1 : UnitScaling(portrait.range).scale;
+  const auto answer = [&](std::span<const double> row) {
+    const std::span<const double> outputs = inference.Infer(row);
+    if (!target.has_labels()) return Scaling{portrait.mean, unit}.Apply(target.Decode(outputs[0]));
+    if (outputs.size() == 1) return labels[1] == 1 ? outputs[0] : -outputs[0];
+    return outputs[labels[1]] - outputs[labels[0]];
+  };
+  std::vector<double> own_weights(z.rows());
+  for (int i = 0; i < z.rows(); ++i) own_weights[i] = weights[i][rule];
+  const Matrix rows = z.Rows(DrawByWeight(own_weights, kDrawnRows));
+  std::vector<double> answers;
+  for (int i = 0; i < rows.rows(); ++i) answers.push_back(answer(rows[i]));
+  const std::vector<double> deviations = Deviations(rows);
 
-  std::vector<std::vector<Slope>> slopes(weights.columns());
-  for (int r = 0; r < Count(slopes); ++r) {
-    std::vector<double> effects(d);
-    for (int j = 0; j < d && totals[r] > 0; ++j) {
-      if (model.features[j].kind != FeatureKind::kNumber) continue;
-      const double variance = sums[r][j].z_squared / totals[r] - Square(sums[r][j].z / totals[r]);
-      effects[j] = std::abs(sums[r][j].slope / totals[r]) * std::sqrt(std::max(variance, 0.0));
+  std::vector<Slope> measured;
+  std::vector<double> effects;
+  for (const int j : Suspects(model.rules[rule], deviations)) {
+    const double slope = SwapSlope(model, rows, answers, j, answer);
+    const double value = slope * (unit / model.features[j].scaling.scale);
+    const double effect = std::abs(slope) * deviations[j];
+    if (!std::isfinite(value) ||
+        effect < (target.has_labels() ? kLeastLogOdds : 2 * kLeastEffect)) {
+      continue;
     }
-    for (const int j : OrderBy(d, [&](int feature) { return -effects[feature]; })) {
-      if (Count(slopes[r]) == kMostSlopes || !(effects[j] > kLeastEffect * spreads[r] / unit))
-        break;
-      const double value = sums[r][j].slope / totals[r] * (unit / model.features[j].scaling.scale);
-      if (std::isfinite(value)) slopes[r].push_back({j, value});
+    measured.push_back({j, value});
+    effects.push_back(effect);
+  }
+  std::vector<Slope> slopes;
+  for (const int i : OrderBy(Count(effects), [&](int each) { return -effects[each]; })) {
+    const auto is_same_input = [&](const Slope& other) {
+      return model.NameOf(model.features[other.feature]) ==
+             model.NameOf(model.features[measured[i].feature]);
+    };
+    if (Count(slopes) < kMostSlopes && std::ranges::none_of(slopes, is_same_input)) {
+      slopes.push_back(measured[i]);
     }
   }
   return slopes;

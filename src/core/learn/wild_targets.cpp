@@ -3,14 +3,20 @@
 #include <cmath>
 
 #include "core/base/cancel.h"
+#include "core/learn/features.h"
+#include "core/optimize/ridge.h"
+#include "core/table/encoder.h"
 
 namespace granular {
 namespace {
 
-constexpr size_t kShapeRows = 8192;
+constexpr int kShapeRows = 4096;
 constexpr int kLeastValues = 12;
 constexpr double kMostWildShare = 0.05;
 constexpr double kLeastFenceFactor = 8;
+constexpr double kLeastWildFactor = 30;
+constexpr double kLeastWildSigmas = 5;
+constexpr int kTrendRows = 2048;
 
 // The fence widens with the weight of the tail, as the growth from the 75th to the 95th percentile
 // of the distances from the median shows it.
@@ -25,6 +31,66 @@ Range Fence(std::span<const double> sorted) {
   if (inner == 0) return {};
   const double limit = outer * std::max(kLeastFenceFactor, Square(outer / inner));
   return {median - limit, median + limit};
+}
+
+// Where the target spans a wide range, a typo in a small value passes the fence. It still shows
+// against a linear model of the logarithm of the target's size.
+void MarkOffTrend(const Table& table, Range ordinary, bool relative, std::vector<bool>& suspect) {
+  const std::span<const double> y = table.target.values;
+  std::vector<int> rows;
+  int trend_rows = 0;
+  for (int i = 0; i < table.rows(); ++i) {
+    if (y[i] == 0 || (trend_rows == kTrendRows && ordinary.Contains(y[i]))) continue;
+    trend_rows = std::min(trend_rows + 1, kTrendRows);
+    rows.push_back(i);
+  }
+  if (trend_rows < kLeastValues) return;
+  Table part = table.Subset(rows);
+  std::vector<double>& sizes = part.target.values;
+  for (double& size : sizes) size = std::log(std::abs(size));
+  std::vector<Feature> features = LearnFeatures(part);
+  features.resize(std::min({Count(features), kMaxRidgeFeatures, trend_rows / 4}));
+  const Matrix z = Encoder(part.inputs, features).EncodeTable(part);
+  const std::span<const double> weights = std::span(part.weights).first(trend_rows);
+  const std::vector<double> line = Ridge(z, sizes, weights);
+  std::vector<double> errors;
+  std::vector<double> distances;
+  for (int i = 0; i < z.rows(); ++i) {
+    errors.push_back(sizes[i] -
+                     std::inner_product(z[i].begin(), z[i].end(), line.begin(), line.back()));
+  }
+  for (const int row : DrawByWeight(weights, trend_rows))
+    distances.push_back(std::abs(errors[row]));
+  const double sigma = Quantile(Sorted(distances), 0.8) / 1.28;
+  const double limit = std::max(std::log(kLeastWildFactor), kLeastWildSigmas * sigma);
+  for (int i = 0; i < z.rows(); ++i) {
+    const double error = relative ? std::abs(errors[i]) : errors[i];
+    if (error > limit && !ordinary.Contains(y[rows[i]])) suspect[rows[i]] = true;
+  }
+}
+
+std::vector<int> Suspects(const Table& table, bool relative) {
+  const std::span<const double> y = table.target.values;
+  std::vector<double> sorted;
+  for (const int row : DrawByWeight(table.weights, std::min(table.rows(), kShapeRows)))
+    sorted.push_back(y[row]);
+  sorted = Sorted(sorted);
+  const double size = std::max(std::abs(Quantile(sorted, 0.05)), std::abs(Quantile(sorted, 0.95)));
+  const Range ordinary{relative ? Quantile(sorted, 0.05) / 3 : -3 * size, 3 * size};
+  const Range by_rows = Fence(sorted);
+  // Where most rows share one value, only the distinct values have a shape.
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  const Range fence = by_rows == Range() ? Fence(sorted) : by_rows;
+
+  std::vector<bool> suspect(y.size());
+  for (int i = 0; i < table.rows(); ++i) suspect[i] = !fence.Contains(y[i]);
+  const Range extent = Extent(y);
+  if (!ordinary.Contains(extent.low) || !ordinary.Contains(extent.high)) {
+    MarkOffTrend(table, ordinary, relative, suspect);
+  }
+  std::vector<int> rows = Indices(table.rows());
+  std::erase_if(rows, [&](int row) { return !suspect[row]; });
+  return rows;
 }
 
 // Clears the suspects that crowd into a stretch of this input more than chance allows: they are a
@@ -58,20 +124,12 @@ void ClearExplained(const Series& series, std::span<const int> suspects, double 
 
 }  // namespace
 
-std::vector<int> RowsWithTameTargets(const Table& table) {
-  const std::span<const double> y = table.target.values;
-  std::vector<double> sorted = Sorted(y.first(std::min(y.size(), kShapeRows)));
-  const Range by_rows = Fence(sorted);
-  // Where most rows share one value, only the distinct values have a shape.
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  const Range fence = by_rows == Range() ? Fence(sorted) : by_rows;
-
-  std::vector<int> suspects;
-  for (int i = 0; i < table.rows(); ++i) {
-    if (!fence.Contains(y[i])) suspects.push_back(i);
-  }
+std::vector<int> RowsWithTameTargets(const Table& table, bool relative) {
+  const std::vector<int> suspects = Suspects(table, relative);
   std::vector<bool> wild(table.rows());
-  if (Count(suspects) <= std::ceil(kMostWildShare * table.rows())) {
+  double weight = 0;
+  for (const int row : suspects) weight += table.weights[row];
+  if (weight <= kMostWildShare * table.rows() + 1 && 4 * Count(suspects) <= table.rows()) {
     for (const int row : suspects) wild[row] = true;
     const double log_chance_limit = -std::log(2000.0 * Count(table.series));
     for (const Series& series : table.series) {

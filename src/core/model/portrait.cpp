@@ -4,6 +4,10 @@
 
 namespace granular {
 
+std::vector<int> Portrait::LabelsByShare() const {
+  return OrderBy(Count(label_shares), [&](int label) { return -label_shares[label]; });
+}
+
 void Transfer(Archive& archive, Condition& condition) {
   archive.Field("input", condition.input);
   archive.Optional("element", condition.element);
@@ -33,10 +37,10 @@ void Transfer(Archive& archive, Portrait& portrait) {
   archive.Optional("label_shares", portrait.label_shares);
   archive.Require(std::ranges::all_of(portrait.label_shares, is_share), "label_shares",
                   "must be from 0 to 1");
+  archive.Optional("slopes", portrait.slopes);
   if (!portrait.label_shares.empty()) return;
   archive.Optional("mean", portrait.mean);
   archive.Optional("range", portrait.range);
-  archive.Optional("slopes", portrait.slopes);
 }
 
 void Transfer(Archive& archive, Typical& typical) {

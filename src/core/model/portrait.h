@@ -20,11 +20,6 @@ inline std::span<const std::string_view> NamesOf(Grade /*grade*/) {
   return kNames;
 }
 
-// `rank` is the share of all rows that lie below the middle of those in the range.
-constexpr Grade GradeOfRank(double rank) {
-  return rank < 0.4 ? Grade::kLow : rank > 0.6 ? Grade::kHigh : Grade::kMedium;
-}
-
 // A crisp condition that most of a rule's rows meet, in the column's own units. At most one of
 // range, one_of and none_of is set.
 struct Condition {
@@ -38,7 +33,8 @@ struct Condition {
   bool mostly = false;   // over half of the rows meet it, but not nearly all
 };
 
-// How much the estimate changes for one unit of a feature's input.
+// What one unit of a feature's input adds to the estimate, or to the log-odds of a rule's second
+// label against its first.
 struct Slope {
   int feature = 0;
   double value = 0;
@@ -52,9 +48,10 @@ struct Portrait {
 
   double mean = 0;
   Range range;
+  std::vector<double> label_shares;
   std::vector<Slope> slopes;  // the largest first
 
-  std::vector<double> label_shares;
+  std::vector<int> LabelsByShare() const;
 };
 
 // A cluster's typical value of one input: a number in the column's units, or a level.

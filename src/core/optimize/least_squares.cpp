@@ -49,16 +49,19 @@ void Orthogonalize(Eigen::MatrixXd& equations, int unknowns) {
   bool rotated = true;
   for (int sweep = 0; rotated && sweep < kMostSweeps; ++sweep) {
     rotated = false;
+    Eigen::VectorXd squares = equations.topRows(unknowns).colwise().squaredNorm();
     for (Eigen::Index p = 0; p < equations.cols(); ++p) {
       for (Eigen::Index q = p + 1; q < equations.cols(); ++q) {
         PollCancel();
-        const double pp = left(p).squaredNorm();
-        const double qq = left(q).squaredNorm();
+        const double pp = squares[p];
+        const double qq = squares[q];
         const double pq = left(p).dot(left(q));
-        if (Square(pq) <= 1e-28 * pp * qq) continue;
+        if (Square(pq) <= 1e-24 * pp * qq) continue;
         Eigen::JacobiRotation<double> rotation;
         rotation.makeJacobi(pp, pq, qq);
         equations.applyOnTheRight(p, q, rotation);
+        squares[p] = left(p).squaredNorm();
+        squares[q] = left(q).squaredNorm();
         rotated = true;
       }
     }

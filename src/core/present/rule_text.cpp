@@ -2,18 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "core/present/effects.h"
 #include "core/present/portrait_of.h"
-#include "core/present/scorecard.h"
 #include "core/present/wording.h"
 
 namespace granular {
 namespace {
 
-constexpr int kMostSlopes = 3;
 constexpr int kMostLabels = 3;
 constexpr int kMostScorecardLabels = 8;
 // A label after the first is named if it is this common, or this many times its usual share.
-constexpr double kLeastShare = 0.2;
+constexpr double kLeastShare = 0.1;
 constexpr double kLeastLift = 3;
 
 std::string_view GradeText(Grade grade, Unit unit) {
@@ -37,7 +36,7 @@ std::string LabelsText(const Model& model, const Portrait& portrait, bool is_sco
   const std::vector<double>& shares = portrait.label_shares;
   std::string text;
   int printed = 0;
-  for (const int label : OrderBy(Count(shares), [&](int each) { return -shares[each]; })) {
+  for (const int label : portrait.LabelsByShare()) {
     const double usual = UsualShare(model, label);
     const bool stands_out = shares[label] < kLeastShare && shares[label] > kLeastLift * usual;
     if (printed == (is_scorecard ? kMostScorecardLabels : kMostLabels)) break;
@@ -50,20 +49,6 @@ std::string LabelsText(const Model& model, const Portrait& portrait, bool is_sco
   return text;
 }
 
-std::string SlopesText(const Model& model, std::span<const Slope> slopes) {
-  std::string text;
-  for (const Slope& slope : slopes.first(std::min(Count(slopes), kMostSlopes))) {
-    const Feature& feature = model.features[slope.feature];
-    // Nobody thinks of an input that varies by hundredths in steps of 1.
-    const double spread = feature.scaling.scale;
-    const Step step =
-        StepOf(model.NameOf(feature), model.inputs[feature.input].unit, spread, spread < 0.1);
-    text +=
-        fmt::format(", {} {}", ChangeText(slope.value * step.size, model.target.unit), step.text);
-  }
-  return text;
-}
-
 std::string OutcomeText(const Model& model, int rule, const Portrait& portrait) {
   if (model.has_clusters()) return fmt::format("cluster is {}", model.rules[rule].cluster);
   const Target& target = model.target;
@@ -72,7 +57,7 @@ std::string OutcomeText(const Model& model, int rule, const Portrait& portrait) 
       "{} is {}{}", target.name,
       target.has_labels() ? LabelsText(model, portrait, is_scorecard)
                           : EstimateText(portrait.mean, portrait.range, target.unit),
-      is_scorecard ? ScorecardEffects(model, portrait) : SlopesText(model, portrait.slopes));
+      is_scorecard ? ScorecardEffects(model, portrait) : RuleEffects(model, portrait));
 }
 
 }  // namespace

@@ -17,8 +17,9 @@ struct TimeUnit {
   const char* name;
 };
 
-// The largest unit that this span holds at least two of.
-TimeUnit TimeUnitFor(double seconds) {
+// The largest unit that this span holds at least two of. Dates have nothing below a day.
+TimeUnit TimeUnitFor(double seconds, Unit of) {
+  if (of == Unit::kDate) seconds = std::max(seconds, 2 * kSecondsPerDay);
   for (const TimeUnit unit : {TimeUnit{365.25 * kSecondsPerDay, "year"},
                               {kSecondsPerDay, "day"},
                               {3600, "hour"},
@@ -91,7 +92,7 @@ std::string EstimateText(double mean, Range range, Unit unit) {
   const int own = mean == 0 ? power : LeadingPower(std::abs(mean)) - 1;
   double rounded = RoundToPower(mean, std::clamp(own, power - 1, power));
   if (unit != Unit::kPlain && spread >= 10) {
-    const double step = std::min(TimeUnitFor(spread / 5).seconds, kSecondsPerDay);
+    const double step = std::min(TimeUnitFor(spread / 5, unit).seconds, kSecondsPerDay);
     rounded = std::round(mean / step) * step;
   }
   return fmt::format("about {} ({}{})", ValueText(rounded, unit),
@@ -102,12 +103,15 @@ std::string ChangeText(double change, Unit unit) {
   const char* sign = change < 0 ? "-" : "+";
   const double size = ClampFinite(std::abs(change));
   if (unit == Unit::kPlain) return sign + NumberText(TwoDigits(size));
-  const TimeUnit time = TimeUnitFor(size);
-  return fmt::format("{}{} {}s", sign, NumberText(TwoDigits(size / time.seconds)), time.name);
+  const TimeUnit time = TimeUnitFor(size, unit);
+  const double count = TwoDigits(size / time.seconds);
+  return fmt::format("{}{} {}{}", sign, NumberText(count), time.name, count == 1 ? "" : "s");
 }
 
 std::string FactorText(double log_factor) {
-  const double factor = std::exp(std::clamp(log_factor, -700.0, 700.0));
+  // Beyond this a factor only says that the outcome is all but certain.
+  if (std::abs(log_factor) > std::log(1e4)) return log_factor > 0 ? "over x10000" : "under x0.0001";
+  const double factor = std::exp(log_factor);
   const double distance = std::abs(factor - 1);
   const bool is_near_one = distance > 0 && distance < 0.5;
   return "x" + NumberText(is_near_one ? RoundToPower(factor, LeadingPower(distance) - 1)
@@ -136,11 +140,10 @@ std::string LevelsText(std::span<const std::string> levels, bool negated) {
 
 Step StepOf(const std::string& name, Unit unit, double spread, bool near_spread) {
   if (unit != Unit::kPlain) {
-    const TimeUnit time =
-        TimeUnitFor(unit == Unit::kDate ? std::max(spread, 2 * kSecondsPerDay) : spread);
+    const TimeUnit time = TimeUnitFor(spread, unit);
     return {time.seconds, fmt::format("per {} of {}", time.name, name)};
   }
-  const int power = near_spread ? LeadingPower(spread) : 0;
+  const int power = near_spread && (spread < 0.2 || spread >= 20) ? LeadingPower(spread) : 0;
   if (power == 0) return {1, "per " + name};
   const double size = std::pow(10.0, power);
   return {size, fmt::format("per {} {}", NumberText(RoundToPower(size, power)), name)};

@@ -35,8 +35,8 @@ struct Step {
   std::string text;
 };
 
-// `spread` is how much the input varies. With `near_spread`, a plain number steps by a power of ten
-// near that in place of 1.
+// `spread` is how much the input varies. With `near_spread`, a plain number that varies by far more
+// or less than 1 steps by a power of ten near that.
 Step StepOf(const std::string& name, Unit unit, double spread, bool near_spread);
 
 }  // namespace granular

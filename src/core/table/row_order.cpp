@@ -34,35 +34,61 @@ void SortKeys(std::vector<Key>& keys, Less less) {
   keys = std::move(sorted);
 }
 
-bool CopiesAreFromAJoin(std::span<const SampledRow> rows, std::span<const int> columns) {
+// True if the rows take so many different values that two would hardly be equal by chance. Where
+// every input has few values, the target is no evidence of that: it may just follow from them.
+bool AreSparse(std::span<const SampledRow> rows, std::span<const int> columns, int target) {
+  constexpr size_t kFewValues = 64;
   const auto distinct = static_cast<double>(rows.size());
-  const auto repeated = std::ranges::count_if(rows, [](auto& row) { return row.copies > 1; });
-  if (distinct < 20 || static_cast<double>(repeated) < 0.1 * distinct) return false;
   double chance_twins = distinct;
+  size_t most_values = 0;
   for (const int column : columns) {
+    if (column == target && most_values <= kFewValues) continue;
     std::unordered_map<uint64_t, int64_t> counts;
     int64_t equal_pairs = 0;
     for (const SampledRow& row : rows) {
       PollCancel();
       equal_pairs += 2 * counts[row.words[column]]++ + 1;
     }
+    most_values = std::max(most_values, counts.size());
     chance_twins *= static_cast<double>(equal_pairs) / Square(distinct);
     if (chance_twins < 0.1) return true;
   }
   return false;
 }
 
+// How many separate rows each distinct row becomes.
+std::vector<int64_t> CopiesToLayOut(const Plan& plan, std::span<const SampledRow> rows,
+                                    std::span<const int> columns, size_t capacity) {
+  const auto repeats = [](const SampledRow& row) { return row.copies >= 1.5; };
+  const auto repeated = static_cast<size_t>(std::ranges::count_if(rows, repeats));
+  const bool are_counts = plan.options.weight && std::ranges::none_of(rows, [](auto& row) {
+                            return std::isnan(row.counted);
+                          });
+  const bool is_common = 10 * repeated >= rows.size();
+  const bool sparse = (is_common || are_counts) && AreSparse(rows, columns, plan.target_column());
+  std::vector<int64_t> copies(rows.size(), 1);
+  if (sparse && is_common) return copies;
+  const auto count = are_counts && !sparse ? &SampledRow::counted : &SampledRow::copies;
+  double total = 0;
+  for (const SampledRow& row : rows) total += row.*count;
+  const double thinning = std::min(1.0, static_cast<double>(capacity) / total);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    copies[i] = std::max<int64_t>(std::llround(rows[i].*count * thinning), 1);
+  }
+  return copies;
+}
+
 }  // namespace
 
-std::vector<SampledRow> OrderRows(std::span<const SampledRow> rows, std::span<const int> columns,
-                                  uint64_t seed, size_t capacity) {
+std::vector<SampledRow> OrderRows(const Plan& plan, std::span<const SampledRow> rows,
+                                  std::span<const int> columns, size_t capacity) {
   std::vector<Key> keys;
   keys.reserve(rows.size());
   std::vector<uint64_t> words(columns.size());
   for (int i = 0; i < Count(rows); ++i) {
     PollCancel();
     for (size_t j = 0; j < columns.size(); ++j) words[j] = rows[i].words[columns[j]];
-    keys.push_back({Hash(AsBytes(Words(words)), ~seed), i});
+    keys.push_back({Hash(AsBytes(Words(words)), ~plan.options.seed), i});
   }
   // Equal rows are summed in an order that their values fix.
   SortKeys(keys, [&](const Key& a, const Key& b) {
@@ -73,31 +99,24 @@ std::vector<SampledRow> OrderRows(std::span<const SampledRow> rows, std::span<co
   std::vector<SampledRow> distinct;
   std::vector<uint64_t> hashes;
   distinct.reserve(rows.size());
-  double total_copies = 0;
   for (const Key& key : keys) {
     PollCancel();
     const SampledRow& row = rows[key.row];
-    total_copies += row.copies;
     if (!hashes.empty() && hashes.back() == key.hash) {
       distinct.back().copies += row.copies;
       distinct.back().weight += row.weight;
+      distinct.back().counted += row.counted;
     } else {
       distinct.push_back(row);
       hashes.push_back(key.hash);
     }
   }
-  const double thinning = std::min(1.0, static_cast<double>(capacity) / total_copies);
-  const auto copies_of = [&](const SampledRow& row) {
-    return std::max<int64_t>(std::lround(row.copies * thinning), 1);
-  };
-  const auto is_single = [&](const SampledRow& row) { return row.copies < 1.5; };
-  if (std::ranges::all_of(distinct, is_single) || CopiesAreFromAJoin(distinct, columns)) {
-    return distinct;
-  }
+  const std::vector<int64_t> counts = CopiesToLayOut(plan, distinct, columns, capacity);
+  if (std::ranges::max(counts) == 1) return distinct;
 
   keys.clear();
   for (int i = 0; i < Count(distinct); ++i) {
-    const int64_t copies = copies_of(distinct[i]);
+    const int64_t copies = counts[i];
     distinct[i].weight /= static_cast<double>(copies);
     distinct[i].copies /= static_cast<double>(copies);
     for (int64_t copy = 1; copy <= copies; ++copy) keys.push_back({SplitMix(hashes[i], copy), i});

@@ -11,8 +11,9 @@ namespace granular {
 //
 // Equal rows that a join multiplied become one heavier row, so that validation never sees a copy of
 // a training row. Equal rows that arose by chance, among few possible values, are evidence: they
-// are laid out as separate rows, up to about `capacity` in all.
-std::vector<SampledRow> OrderRows(std::span<const SampledRow> rows, std::span<const int> columns,
-                                  uint64_t seed, size_t capacity);
+// are laid out as separate rows, up to about `capacity` in all. Among few possible values, weights
+// that are whole numbers count as such copies.
+std::vector<SampledRow> OrderRows(const Plan& plan, std::span<const SampledRow> rows,
+                                  std::span<const int> columns, size_t capacity);
 
 }  // namespace granular

@@ -277,6 +277,8 @@ std::vector<SampledRow> Sample::Draw(const Plan& plan) {
     rows.push_back(is_certain(i)
                        ? SampledRow{entries[i].words, copies * chance, weight}
                        : SampledRow{entries[i].words, copies, ClampFinite(weight / chance)});
+    const bool is_count = weight == std::floor(weight) && weight < 1e15;
+    rows.back().counted = is_count ? rows.back().copies * weight : kNaN;
     heaviest = std::max(heaviest, rows.back().weight);
   }
   for (size_t i = 0; i < rows.size(); ++i) {

@@ -17,8 +17,9 @@ inline constexpr uint64_t kMissingWord = std::bit_cast<uint64_t>(kNaN);
 
 struct SampledRow {
   Words words;
-  double copies;  // that a uniform sample of the table would hold
-  double weight;  // of all the table's rows that it stands for, in arbitrary units
+  double copies;       // that a uniform sample of the table would hold
+  double weight;       // of all the table's rows that it stands for, in arbitrary units
+  double counted = 0;  // the copies times the user's weight, or NaN if that is no whole number
 };
 
 // The state of a fit: a bounded sample of the rows that does not depend on their order, and merges

@@ -117,7 +117,7 @@ Table MakeTable(const Plan& plan, Sample& sample) {
     }
   }
   if (plan.has_target()) columns.push_back(plan.target_column());
-  rows = OrderRows(rows, columns, plan.options.seed, sample.capacity());
+  rows = OrderRows(plan, rows, columns, sample.capacity());
 
   for (const int column : columns) {
     for (Series& series : ReadColumn(plan, sample, rows, column)) {

@@ -1,4 +1,4 @@
-#include "core/present/scorecard.h"
+#include "core/present/effects.h"
 
 #include <fmt/core.h>
 
@@ -7,11 +7,12 @@
 namespace granular {
 namespace {
 
-constexpr int kMostEffects = 24;
-constexpr int kMostEffectsPerLabel = 8;
+constexpr int kMostEffects = 12;
+constexpr int kMostEffectsPerLabel = 6;
 constexpr int kMostLabels = 8;
-// Beside the largest effect, anything smaller is rounding error.
-constexpr double kLeastEffect = 1e-4;
+constexpr int kMostSlopes = 3;
+// In standard deviations of the target, or in log-odds. Anything smaller is noise.
+constexpr double kLeastEffect = 0.003;
 
 struct Effect {
   double change;      // of the output
@@ -28,40 +29,55 @@ int ReferenceFeature(const Model& model, const Feature& feature) {
   return found == model.features.end() ? -1 : static_cast<int>(found - model.features.begin());
 }
 
+// "per weight", "if fuel is gas" or "if age is missing", with the change in the input that it
+// means.
+Step CauseOf(const Model& model, const Feature& feature, bool multiplies) {
+  const std::string name = model.NameOf(feature);
+  if (feature.kind == FeatureKind::kMissing) return {1, fmt::format("if {} is missing", name)};
+  if (feature.kind == FeatureKind::kLevels) {
+    return {1, fmt::format("if {} is {}", name, LevelsText(feature.levels, false))};
+  }
+  // Nobody thinks of an input that varies by hundredths in steps of 1.
+  const double spread = feature.scaling.scale;
+  return StepOf(name, model.inputs[feature.input].unit, spread, multiplies || spread < 0.1);
+}
+
 Effect EffectOf(const Model& model, std::span<const double> slopes, int j, bool multiplies) {
   const Feature& feature = model.features[j];
-  const Input& input = model.inputs[feature.input];
-  const std::string name = model.NameOf(feature);
-  const double scale = feature.scaling.scale;
-  if (feature.kind == FeatureKind::kNumber) {
-    const Step step = StepOf(name, input.unit, scale, multiplies);
-    return {slopes[j] * (step.size / scale), std::abs(slopes[j]), step.text};
-  }
-  double change = slopes[j] / scale;
-  std::string cause = fmt::format("if {} is missing", name);
-  if (feature.kind == FeatureKind::kLevels) {
-    const int reference = ReferenceFeature(model, feature);
-    cause = fmt::format("if {} is {}", name, LevelsText(feature.levels, false));
-    if (reference >= 0) {
-      change -= slopes[reference] / model.features[reference].scaling.scale;
-      cause += " rather than " + LevelsText(std::span(input.levels).first(1), false);
-    }
+  auto [step, cause] = CauseOf(model, feature, multiplies);
+  double change = slopes[j] * (step / feature.scaling.scale);
+  if (feature.kind == FeatureKind::kNumber) return {change, std::abs(slopes[j]), cause};
+  const int reference =
+      feature.kind == FeatureKind::kLevels ? ReferenceFeature(model, feature) : -1;
+  if (reference >= 0) {
+    change -= slopes[reference] / model.features[reference].scaling.scale;
+    cause +=
+        " rather than " + LevelsText(std::span(model.inputs[feature.input].levels).first(1), false);
   }
   const double share = std::clamp(feature.fill, 0.01, 0.99);
   return {change, std::abs(change) * std::sqrt(share * (1 - share)), cause};
+}
+
+std::string LabelText(const Target& target, int label) {
+  return LevelsText({&target.labels[label], 1}, false);
+}
+
+std::string OddsText(const Target& target, int label, int other, std::string_view effects) {
+  const std::string against =
+      target.labels.size() > 2 ? " against " + LabelText(target, other) : "";
+  return fmt::format("; the odds of {}{} are {}", LabelText(target, label), against, effects);
 }
 
 // `scale` turns an output into the target's units, or into a logarithm.
 std::string EffectsText(const Model& model, std::span<const double> slopes, double scale,
                         bool multiplies, int most) {
   std::vector<Effect> effects;
-  double largest = 0;
   for (int j = 0; j < Count(slopes); ++j) {
     effects.push_back(EffectOf(model, slopes, j, multiplies));
-    largest = std::max(largest, effects.back().importance);
   }
   std::erase_if(effects, [&](const Effect& effect) {
-    return !(effect.importance > kLeastEffect * largest) || !std::isfinite(effect.change * scale);
+    return !(effect.importance > (model.description ? kLeastEffect : 0)) ||
+           !std::isfinite(effect.change * scale);
   });
   std::string text;
   int printed = 0;
@@ -82,13 +98,12 @@ std::string LabelEffects(const Model& model, const Portrait& portrait) {
   const std::vector<Line>& lines = model.rules.front().lines;
   const int labels = Count(target.labels);
   const bool are_odds = target.link == Link::kLogit;
-  std::vector<int> order = OrderBy(labels, [&](int k) { return -portrait.label_shares[k]; });
+  std::vector<int> order = portrait.LabelsByShare();
   if (labels == 2 && are_odds) order = {0, 1};
   const auto slope = [&](int label, int j) {
     const int output = label - (labels - Count(lines));
     return output < 0 ? 0 : lines[output].slope(j);
   };
-  const auto name = [&](int label) { return LevelsText({&target.labels[label], 1}, false); };
   std::string text;
   for (int place = are_odds ? 1 : 0; place < std::min(labels, kMostLabels); ++place) {
     const int label = order[place];
@@ -99,17 +114,30 @@ std::string LabelEffects(const Model& model, const Portrait& portrait) {
     const std::string effects =
         EffectsText(model, slopes, 1, are_odds, labels > 2 ? kMostEffectsPerLabel : kMostEffects);
     if (effects.empty()) continue;
-    if (!are_odds) {
-      text += fmt::format("; the score of {} is {}", name(label), effects);
-    } else {
-      const std::string against = labels > 2 ? " against " + name(order[0]) : "";
-      text += fmt::format("; the odds of {}{} are {}", name(label), against, effects);
-    }
+    text += are_odds ? OddsText(target, label, order[0], effects)
+                     : fmt::format("; the score of {} is {}", LabelText(target, label), effects);
   }
   return text;
 }
 
 }  // namespace
+
+std::string RuleEffects(const Model& model, const Portrait& portrait) {
+  const Target& target = model.target;
+  const bool are_odds = target.has_labels();
+  std::string text;
+  for (const Slope& slope :
+       std::span(portrait.slopes).first(std::min(Count(portrait.slopes), kMostSlopes))) {
+    const auto [step, cause] = CauseOf(model, model.features[slope.feature], are_odds);
+    const double change = slope.value * step;
+    text += fmt::format(", {} {}", are_odds ? FactorText(change) : ChangeText(change, target.unit),
+                        cause);
+  }
+  if (!are_odds) return text;
+  const std::vector<int> labels = portrait.LabelsByShare();
+  return text.empty() || labels.size() < 2 ? ""
+                                           : OddsText(target, labels[1], labels[0], text.substr(2));
+}
 
 std::string ScorecardEffects(const Model& model, const Portrait& portrait) {
   const Target& target = model.target;
