@@ -35,4 +35,8 @@ SELECT c.* FROM counts_of((
   SELECT granular.fit_classifier(r, 'y')
   FROM generate_series(1, 5) i LEFT JOIN (VALUES (2, 'a'), (3, NULL), (4, 'b')) r (x, y) ON x = i)) c;
 
+-- A label that is NaN or infinite is no label.
+SELECT granular.summary(granular.fit_classifier(r, 'y')) -> 'labels' AS labels
+FROM (VALUES (1, 0::float8), (2, 1), (3, 'NaN'), (4, 'Infinity')) r (x, y);
+
 \i :srcdir/sql/include/end.sql

@@ -53,6 +53,7 @@ INSTANTIATE_TEST_SUITE_P(Populations, AnomalyScale,
                                            Population{"ManyNormal", 50, 1000, Normal},
                                            Population{"Uniform", 5, 1000, Uniform},
                                            Population{"Skewed", 5, 2000, Skewed},
+                                           Population{"FewSkewed", 5, 200, Skewed},
                                            Population{"Coins", 12, 500, Coin}),
                          [](const auto& each) { return each.param.name; });
 
@@ -76,6 +77,16 @@ TEST(Anomaly, RisesWithTheDistance) {
     EXPECT_GT(score, last) << x;
     last = score;
   }
+}
+
+TEST(Anomaly, ABrokenCorrelationScoresHigh) {
+  const Dataset data = Generate({"a", "b", "y"}, 3000, [](Random& random) -> Record {
+    const double a = random.Normal();
+    return {a, a + 0.05 * random.Normal(), random.Normal()};
+  });
+  Asker asker(FitModel(data, kOneRule), data.fields);
+  EXPECT_LT(asker.Anomaly({1.0, 1.0}), 1);
+  EXPECT_GT(asker.Anomaly({1.0, -1.0}), 3);
 }
 
 }  // namespace

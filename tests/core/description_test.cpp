@@ -1,12 +1,19 @@
 // What the rules say is checked against the rows, without the code that wrote it.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "core/fuzzy/inference.h"
 #include "core/present/portrait_of.h"
+#include "core/present/rule_text.h"
 #include "support.h"
 
 namespace granular::test {
 namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::HasSubstr;
 
 Dataset Houses() {
   return Generate({"area", "age", "town:text", "noise", "y"}, 2000, [](Random& random) -> Record {
@@ -126,6 +133,39 @@ TEST(Description, SlopesHaveTheSignAndSizeOfTheTruth) {
     }
   }
   EXPECT_GT(slopes, 1);
+}
+
+// The target is made from whether a member is a senior of branch a, and whether they are insured.
+std::vector<std::string> RulesAboutMembers(
+    const std::string& target, const std::function<Value(bool, bool, Random&)>& outcome) {
+  const Model model = FitModel(
+      Generate({"age", "branch:text", "insured:text", target}, 3000, [&](Random& random) -> Record {
+        const double age = random.Index(100);
+        const std::string branch(1, "abcd"[random.Index(4)]);
+        const bool insured = random.Uniform() < 0.3;
+        return {age, branch, insured ? "yes" : "no",
+                outcome(age > 60 && branch == "a", insured, random)};
+      }));
+  std::vector<std::string> rules(model.rules.size());
+  for (int r = 0; r < Count(rules); ++r) rules[r] = RuleText(model, r);
+  return rules;
+}
+
+TEST(Description, EachRuleNamesTheCategoryThatMattersMost) {
+  EXPECT_THAT(RulesAboutMembers("y",
+                                [](bool senior, bool insured, Random& random) -> Value {
+                                  return (insured ? 100 : 0) + (senior ? 50 : 0) + random.Normal();
+                                }),
+              Each(HasSubstr("insured")));
+}
+
+TEST(Description, SomeRuleStatesAPlainConjunction) {
+  EXPECT_THAT(
+      RulesAboutMembers("y:text",
+                        [](bool senior, bool /*insured*/, Random& /*random*/) -> Value {
+                          return senior ? "true" : "false";
+                        }),
+      Contains(AllOf(HasSubstr("age is"), HasSubstr("branch is a"), HasSubstr("y is true"))));
 }
 
 }  // namespace

@@ -66,5 +66,18 @@ TEST(WildValues, ASmallSegmentOfLargeValuesIsLearned) {
   EXPECT_NEAR(asker.Estimate({0.0, "team"}), 10.5, 5);
 }
 
+TEST(WildValues, TyposAmongRepeatedRowsOfAWideRangeDoNoHarm) {
+  const auto draw = [](Random& random) -> Record {
+    const double x = random.Index(101);
+    return {x, std::exp(x / 15)};
+  };
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    const Dataset clean = Generate({"x", "y"}, 3000, draw, seed);
+    Dataset data = clean;
+    for (int i = 0; i < 15; ++i) data.records[i].back().number *= 1000;
+    EXPECT_LT(Asker(FitModel(data), data.fields).Rmse(clean), 20) << "seed " << seed;
+  }
+}
+
 }  // namespace
 }  // namespace granular::test

@@ -40,3 +40,9 @@ def test_errors_name_columns_in_the_right_encoding(latin1: Connection) -> None:
     with pytest.raises(psycopg.errors.UndefinedColumn, match='"größer"') as error:
         latin1.execute("SELECT granular.fit_regressor(t, 'größer') FROM t")
     assert '"größe"' in str(error.value.diag.message_hint)
+
+
+def test_a_model_that_could_not_be_dumped_is_refused(latin1: Connection) -> None:
+    model = value(latin1, FIT).replace("qualité", r"\u20ac")
+    with pytest.raises(psycopg.errors.UntranslatableCharacter):
+        latin1.execute("CREATE TABLE m AS SELECT %s::granular.model", [model])
