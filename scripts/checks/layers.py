@@ -5,7 +5,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-CORE = ["base", "kernels", "optimize", "table", "fuzzy", "cluster", "model", "learn", "present"]
+CORE = [
+    "base",
+    "kernels",
+    "optimize",
+    "table",
+    "fuzzy",
+    "cluster",
+    "evolve",
+    "model",
+    "learn",
+    "present",
+]
 LAYERS = [*(f"core/{name}/" for name in CORE), "pg/"]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 # PostgreSQL's other server headers do not compile without one of these.
