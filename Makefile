@@ -32,7 +32,8 @@ override COMPILER = $(CXX) $(OPTFLAGS)
 # Without contraction, a prediction has the same bits on every processor.
 core_flags = -std=c++20 -ffp-contract=off -I$(srcdir)/src \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags eigen3))
-server_flags = -isystem $(includedir_server) -idirafter $(includedir) -fno-strict-aliasing -fwrapv
+server_flags = -isystem $(includedir_server) -idirafter $(includedir) \
+	-idirafter $(srcdir)/src/pg/fallback -fno-strict-aliasing -fwrapv
 compile_flags = -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -MMD -MP \
 	-Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 

@@ -136,7 +136,9 @@ TEST(Kernels, AdamFindsThePenalisedMinimum) {
   Adam::Floats strengths(kSize);
   std::iota(strengths.begin(), strengths.end(), 0.0F);
   ForEachSimdTarget([&] {
-    Adam adam(strengths, Adam::Floats(kSize, -1));
+    Adam adam(kSize);
+    adam.strengths = strengths;
+    adam.anchors.assign(kSize, -1);
     Adam::Floats parameters(kSize);
     Adam::Floats gradient(kSize);
     for (int left = 400; left > 0; --left) {
