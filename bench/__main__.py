@@ -9,7 +9,7 @@ from .database import Database
 from .report import Report
 from .session import Session
 
-SECTIONS = ["accuracy", "readability", "speed", "memory", "determinism", "weak_spots"]
+SECTIONS = ["accuracy", "readability", "speed", "memory", "determinism", "weak_spots", "clusters"]
 
 
 def describe_machine() -> str:

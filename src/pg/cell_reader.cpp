@@ -84,15 +84,17 @@ CellReader::CellReader(const SqlField& source, const Column& column, bool is_lab
     } else {
       route_ = type_ == FLOAT8OID ? Route::kFloat8 : Route::kNumber;
     }
-    if (const std::optional<NumberType> number = NumberTypeOf(value_type))
-      read_number_ = number->read;
+  }
+  if (const std::optional<NumberType> number = NumberTypeOf(value_type)) {
+    read_number_ = number->read;
   }
   CallServer([&] { get_typlenbyvalalign(value_type, &type_length_, &by_value_, &alignment_); });
 }
 
 void CellReader::ReadOther(Datum value, Cell& cell) {
   if (route_ == Route::kCategory) {
-    cell.text = CategoryText(value);
+    const bool is_missing = read_number_ != nullptr && !std::isfinite(read_number_(value));
+    cell.text = is_missing ? std::string_view() : CategoryText(value);
     return;
   }
   if (OidIsValid(parsed_type_)) value = ParseValue(parsed_type_, SourceText(value), name_);

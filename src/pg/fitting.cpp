@@ -3,8 +3,7 @@
 #include "core/base/error.h"
 #include "core/learn/fit.h"
 #include "core/table/sketch.h"
-#include "pg/datum.h"
-#include "pg/memory.h"
+#include "pg/aggregate.h"
 #include "pg/model_value.h"
 #include "pg/row_source.h"
 
@@ -13,13 +12,7 @@ namespace {
 
 constexpr size_t kRecipeCacheBytes = size_t{8} << 20;
 
-// Lives in a memory context, and is freed with it.
-struct State {
-  explicit State(MemoryContext context) : memory(context) {}
-
-  ContextMemory memory;
-  Sketch sketch{&memory};
-};
+using Steps = Aggregate<Sketch>;
 
 // What one row type, target and set of options call for.
 struct Recipe {
@@ -32,22 +25,6 @@ struct CallSite {
   BoundedCache<Recipe> recipes{kRecipeCacheBytes};
   std::string key;
 };
-
-State* NewState(MemoryContext context) {
-  return new (CallServer([&] { return MemoryContextAlloc(context, sizeof(State)); }))
-      State(context);
-}
-
-State* StateArgument(FunctionCallInfo fcinfo, int argument) {
-  return PG_ARGISNULL(argument) ? nullptr : reinterpret_cast<State*>(PG_GETARG_POINTER(argument));
-}
-
-State* GroupState(FunctionCallInfo fcinfo) {
-  if (State* state = StateArgument(fcinfo, 0)) return state;
-  MemoryContext context = nullptr;
-  GRANULAR_CHECK(AggCheckCallContext(fcinfo, &context) != 0);
-  return NewState(context);
-}
 
 Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatum options) {
   const bool has_target = task != Task::kClusters;
@@ -77,9 +54,9 @@ Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatu
 // The arguments are (state, row [, target] [, options]).
 template <Task kTask>
 Datum AddRow(FunctionCallInfo fcinfo) {
-  State* state = GroupState(fcinfo);
+  Steps::State* state = Steps::GroupState(fcinfo);
   if (PG_ARGISNULL(1)) {
-    state->sketch.AddNulls(1);
+    state->value.AddNulls(1);
     PG_RETURN_POINTER(state);
   }
   auto& site = CallSiteState<CallSite>(fcinfo);
@@ -87,28 +64,13 @@ Datum AddRow(FunctionCallInfo fcinfo) {
   constexpr int kOptions = kTask == Task::kClusters ? 2 : 3;
   Recipe& recipe = FindRecipe(site, kTask, kTask == Task::kClusters ? kNull : fcinfo->args[2],
                               PG_NARGS() > kOptions ? fcinfo->args[kOptions] : kNull);
-  state->sketch.Add(recipe.plan, recipe.reader.Read(site.source));
-  PG_RETURN_POINTER(state);
-}
-
-Datum Combine(FunctionCallInfo fcinfo) {
-  State* state = GroupState(fcinfo);
-  if (const State* other = StateArgument(fcinfo, 1)) state->sketch.Merge(other->sketch);
-  PG_RETURN_POINTER(state);
-}
-
-Datum Serialize(FunctionCallInfo fcinfo) { return BytesDatum(GroupState(fcinfo)->sketch.Save()); }
-
-Datum Deserialize(FunctionCallInfo fcinfo) {
-  GRANULAR_CHECK(AggCheckCallContext(fcinfo, nullptr) != 0);
-  State* state = NewState(CurrentMemoryContext);
-  state->sketch.Load(BytesOf(PG_GETARG_DATUM(0)));
+  state->value.Add(recipe.plan, recipe.reader.Read(site.source));
   PG_RETURN_POINTER(state);
 }
 
 // Leaves the state as good as it found it, so a window can go on adding rows.
 Datum Finish(FunctionCallInfo fcinfo) {
-  Sketch& sketch = GroupState(fcinfo)->sketch;
+  Sketch& sketch = Steps::GroupState(fcinfo)->value;
   if (sketch.sample() == nullptr) PG_RETURN_NULL();
   const std::optional<Model> model = Fit(sketch.plan(), *sketch.sample());
   return Return(fcinfo, model ? Present(ModelDatum(*model)) : kNull);
@@ -119,9 +81,9 @@ Datum Finish(FunctionCallInfo fcinfo) {
 GRANULAR_ENTRY(fit_regressor_step, AddRow<Task::kRegressor>)
 GRANULAR_ENTRY(fit_classifier_step, AddRow<Task::kClassifier>)
 GRANULAR_ENTRY(fit_clusters_step, AddRow<Task::kClusters>)
-GRANULAR_ENTRY(fit_combine, Combine)
-GRANULAR_ENTRY(fit_serialize, Serialize)
-GRANULAR_ENTRY(fit_deserialize, Deserialize)
+GRANULAR_ENTRY(fit_combine, Steps::Combine)
+GRANULAR_ENTRY(fit_serialize, Steps::Serialize)
+GRANULAR_ENTRY(fit_deserialize, Steps::Deserialize)
 GRANULAR_ENTRY(fit_finish, Finish)
 
 }  // namespace granular

@@ -8,6 +8,7 @@
 extern "C" {
 #include "lib/stringinfo.h"
 #include "libpq/pqformat.h"
+#include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 }
 
@@ -19,19 +20,16 @@ constexpr size_t kBackendCacheBytes = size_t{16} << 20;
 // The binary form is this byte and then the JSON in UTF-8, as with jsonb.
 constexpr char kBinaryVersion = 1;
 
-std::string_view DigestOf(Datum model) {
-  varlena* value = AsVarlena(model);
-  if (VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL(value)) {
-    value = CallServer([&] { return pg_detoast_datum_slice(value, 0, kDigestBytes); });
-  }
-  return BytesOf(PointerGetDatum(value)).substr(0, kDigestBytes);
-}
-
 std::string JsonOfModel(Datum model) { return ModelToJson(LoadModel(model).predictor->model()); }
 
-Datum In(FunctionCallInfo fcinfo) {
-  return ModelDatum(ModelFromJson(ToUtf8(PG_GETARG_CSTRING(0))));
+Datum ModelDatumFromJson(std::string_view json) {
+  const Model model = ModelFromJson(json);
+  // Text that this database cannot hold is refused now, rather than when it is dumped.
+  if (GetDatabaseEncoding() != PG_UTF8) ToCString(ModelToJson(model));
+  return ModelDatum(model);
 }
+
+Datum In(FunctionCallInfo fcinfo) { return ModelDatumFromJson(ToUtf8(PG_GETARG_CSTRING(0))); }
 
 Datum Out(FunctionCallInfo fcinfo) {
   return CStringGetDatum(ToCString(JsonOfModel(PG_GETARG_DATUM(0))));
@@ -44,23 +42,26 @@ Datum Receive(FunctionCallInfo fcinfo) {
   if (!bytes.starts_with(kBinaryVersion)) {
     throw Error(Fault::kDamagedValue, "invalid model: the binary form must start with the byte 1");
   }
-  const Model model = ModelFromJson(bytes.substr(1));
-  // Text that this database cannot hold is refused now, rather than when it is dumped.
-  ToCString(ModelToJson(model));
-  return ModelDatum(model);
+  return ModelDatumFromJson(bytes.substr(1));
 }
 
 Datum Send(FunctionCallInfo fcinfo) {
   return BytesDatum(kBinaryVersion + JsonOfModel(PG_GETARG_DATUM(0)));
 }
 
-Datum FromJsonb(FunctionCallInfo fcinfo) {
-  return ModelDatum(ModelFromJson(JsonOf(PG_GETARG_DATUM(0))));
-}
+Datum FromJsonb(FunctionCallInfo fcinfo) { return ModelDatumFromJson(JsonOf(PG_GETARG_DATUM(0))); }
 
 Datum ToJsonb(FunctionCallInfo fcinfo) { return JsonbDatum(JsonOfModel(PG_GETARG_DATUM(0))); }
 
 }  // namespace
+
+std::string_view ModelDigest(Datum model) {
+  varlena* value = AsVarlena(model);
+  if (VARATT_IS_COMPRESSED(value) || VARATT_IS_EXTERNAL(value)) {
+    value = CallServer([&] { return pg_detoast_datum_slice(value, 0, kDigestBytes); });
+  }
+  return BytesOf(PointerGetDatum(value)).substr(0, kDigestBytes);
+}
 
 Datum ModelDatum(const Model& model) {
   const std::string stored = ModelToStorage(model);
@@ -71,7 +72,7 @@ Datum ModelDatum(const Model& model) {
 
 LoadedModel LoadModel(Datum model) {
   static BoundedCache<LoadedModel> cache(kBackendCacheBytes);
-  const std::string_view digest = DigestOf(model);
+  const std::string_view digest = ModelDigest(model);
   if (const LoadedModel* found = cache.Find(digest)) return *found;
   const std::string_view stored = BytesOf(model).substr(kDigestBytes);
   LoadedModel loaded{std::make_shared<Predictor>(ModelFromStorage(stored)), 0};
@@ -85,7 +86,7 @@ LoadedModel LoadModel(Datum model) {
 std::string_view ModelIdentity(Datum model) {
   varlena* value = AsVarlena(model);
   // A toast pointer is longer than a digest, so the two cannot be confused.
-  if (!VARATT_IS_EXTERNAL_ONDISK(value)) return DigestOf(model);
+  if (!VARATT_IS_EXTERNAL_ONDISK(value)) return ModelDigest(model);
   return {reinterpret_cast<const char*>(value), VARSIZE_EXTERNAL(value)};
 }
 

@@ -19,6 +19,8 @@ struct LoadedModel {
 // Decodes the value, unless this backend has done so lately.
 LoadedModel LoadModel(Datum model);
 
+std::string_view ModelDigest(Datum model);
+
 // Bytes that no other model has within this transaction, found without fetching the value. Its
 // address would not do: other rows reuse it.
 std::string_view ModelIdentity(Datum model);

@@ -3,20 +3,9 @@
 #include "core/base/bounded_cache.h"
 #include "core/model/match.h"
 #include "pg/memory.h"
-#include "pg/model_value.h"
-#include "pg/row_source.h"
 
 namespace granular {
 namespace {
-
-constexpr size_t kCallSiteCacheBytes = size_t{128} << 20;
-
-// A model, and how to read its inputs from the call site's rows.
-struct Binding {
-  std::shared_ptr<Predictor> predictor;
-  RowReader reader;
-  bool has_inputs = false;
-};
 
 struct CallSite {
   RowSource source;
@@ -26,17 +15,28 @@ struct CallSite {
 Binding& Bind(CallSite& site, Datum model, const Question& question) {
   const std::string_view identity = ModelIdentity(model);
   if (Binding* found = site.bindings.Find(identity)) return *found;
-  const LoadedModel loaded = LoadModel(model);
-  if (question.task) loaded.predictor->RequireTask(*question.task, question.function);
-  const std::vector<Input>& inputs = loaded.predictor->model().inputs;
-  const std::vector<int> fields = MatchInputs(inputs, site.source.fields());
-  Binding binding{loaded.predictor, {}, std::ranges::any_of(inputs, &Input::used)};
-  for (size_t i = 0; i < inputs.size(); ++i) binding.reader.Add(site.source, fields[i], inputs[i]);
-  const size_t bytes = loaded.bytes + binding.reader.bytes();
+  Binding binding(model, site.source, question);
+  const size_t bytes = binding.bytes();
   return site.bindings.Insert(identity, std::move(binding), bytes);
 }
 
 }  // namespace
+
+Binding::Binding(Datum model, const RowSource& source, const Question& question)
+    : model_(LoadModel(model)),
+      has_inputs_(std::ranges::any_of(predictor()->model().inputs, &Input::used)) {
+  if (question.task) predictor()->RequireTask(*question.task, question.function);
+  const std::vector<Input>& inputs = predictor()->model().inputs;
+  const std::vector<int> fields = MatchInputs(inputs, source.fields());
+  for (size_t i = 0; i < inputs.size(); ++i) reader_.Add(source, fields[i], inputs[i]);
+}
+
+Predictor* Binding::Load(const RowSource& source) {
+  const bool has_a_value = predictor()->Load(reader_.Read(source));
+  // An outer join's NULL row arrives as NULL columns, and must give NULL from any model.
+  const bool answers = has_inputs_ ? has_a_value : !source.AllNull();
+  return answers ? predictor() : nullptr;
+}
 
 Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question& question) {
   const int first_column = kFirstOwnArgument + question.own_arguments;
@@ -48,11 +48,7 @@ Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question
                                 ? site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))
                                 : site.source.LoadColumns(fcinfo, 1, first_column);
   if (type_changed) site.bindings.Clear();
-  Binding& binding = Bind(site, PG_GETARG_DATUM(0), question);
-  const bool has_a_value = binding.predictor->Load(binding.reader.Read(site.source));
-  // An outer join's NULL row arrives as NULL columns, and must give NULL from any model.
-  const bool answers = binding.has_inputs ? has_a_value : !site.source.AllNull();
-  return answers ? binding.predictor.get() : nullptr;
+  return Bind(site, PG_GETARG_DATUM(0), question).Load(site.source);
 }
 
 }  // namespace granular

@@ -2,6 +2,8 @@
 
 #include "core/model/predictor.h"
 #include "pg/guard.h"
+#include "pg/model_value.h"
+#include "pg/row_source.h"
 
 namespace granular {
 
@@ -15,6 +17,25 @@ struct Question {
   const char* function;
   std::optional<Task> task;  // none if any model will do
   int own_arguments = 0;
+};
+
+inline constexpr size_t kCallSiteCacheBytes = size_t{128} << 20;
+
+// A model, and how to read its inputs from rows of the source's present type.
+class Binding {
+ public:
+  Binding(Datum model, const RowSource& source, const Question& question);
+
+  Predictor* predictor() const { return model_.predictor.get(); }
+  size_t bytes() const { return model_.bytes + reader_.bytes(); }
+
+  // The predictor with the source's row loaded, or null where the answer is NULL.
+  Predictor* Load(const RowSource& source);
+
+ private:
+  LoadedModel model_;
+  RowReader reader_;
+  bool has_inputs_;
 };
 
 // The call's model with its row loaded, or null where the answer is NULL.

@@ -21,6 +21,11 @@ inline constexpr size_t kMaxLevelBytes = 120;
 inline constexpr int kMaxPublishedRows = 16384;
 inline constexpr int kMaxPublishedCoefficients = 4096;
 
+// `evaluate` measures clusters on this many distinct rows, and counts this many pairs of a label
+// and an answer.
+inline constexpr int kMaxValidityRows = 4096;
+inline constexpr int kMaxConfusionCells = 100'000;
+
 inline constexpr size_t kMaxJsonBytes = size_t{128} << 20;
 inline constexpr size_t kMaxJsonValues = 8'000'000;
 inline constexpr int kMaxJsonDepth = 16;

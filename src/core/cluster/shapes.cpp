@@ -1,5 +1,7 @@
 #include "core/cluster/shapes.h"
 
+#include <map>
+
 #include "core/base/cancel.h"
 #include "core/base/limits.h"
 #include "core/base/statistics.h"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr std::array kCeilings = {1, 3, 8, 24, 96};  // on the granules of each candidate
 constexpr double kFlagVariance = 1.0 / 64;
+constexpr double kLeastChangeOfLevel = 0.6;
 constexpr int kLinks = 4;
 constexpr double kJoinRatio = 0.55;
 // A group with less than this of the rows is a handful of strays.
@@ -63,14 +66,38 @@ void KeepSmoothFeatures(const Grain& grain, WeightedRows& rows, Mixture& mixture
   }
 }
 
-// Between near granules with no third one in the way.
-std::vector<Edge> DirectEdges(const Matrix& centers) {
-  const int count = centers.rows();
-  Matrix distances(count, count);
-  for (int i = 0; i < count; ++i) {
-    PollCancel();
-    for (int l = 0; l < count; ++l) distances[i][l] = SquaredDistance(centers[i], centers[l]);
+// Any category has a gap between its levels, so one alone does not part two granules. It takes a
+// second one that agrees.
+bool DifferInKind(const Rule& a, const Rule& b, const Grain& grain) {
+  // For each column, the share of rows that would have to change level, up and down.
+  std::map<int, std::array<double, 2>> moves;
+  for (const Grain::Flag& flag : grain.flags) {
+    const double change = (a.terms[flag.feature].center - b.terms[flag.feature].center) / flag.step;
+    moves[flag.column][change > 0 ? 1 : 0] += std::abs(change);
   }
+  std::vector<double> changes = {0, 0};
+  for (const auto& [column, move] : moves) changes.push_back(std::max(move[0], move[1]));
+  std::ranges::sort(changes, std::greater());
+  return changes[1] >= kLeastChangeOfLevel;
+}
+
+// Squared, and infinite between granules that differ in kind.
+Matrix GranuleDistances(std::span<const Rule> granules, const Grain& grain, const Matrix& centers) {
+  Matrix distances(centers.rows(), centers.rows());
+  for (int i = 0; i < centers.rows(); ++i) {
+    for (int l = 0; l < i; ++l) {
+      PollCancel();
+      const bool differ = DifferInKind(granules[i], granules[l], grain);
+      distances[i][l] = distances[l][i] =
+          differ ? kInfinity : SquaredDistance(centers[i], centers[l]);
+    }
+  }
+  return distances;
+}
+
+// Between near granules with no third one in the way.
+std::vector<Edge> DirectEdges(const Matrix& distances) {
+  const int count = distances.rows();
   std::vector<Edge> edges = NearestEdges(distances, kLinks);
   std::erase_if(edges, [&](Edge edge) {
     return std::ranges::any_of(Indices(count), [&](int third) {
@@ -85,9 +112,11 @@ std::vector<Edge> DirectEdges(const Matrix& centers) {
 std::vector<int> GroupGranules(WeightedRows rows, const Grain& grain, Mixture mixture) {
   const int count = Count(mixture.granules);
   if (count == 1) return {0};
+  const std::vector<Rule> granules = mixture.granules;
+  bool is_one_cloud = false;
   if (!grain.smooth.empty()) {
     KeepSmoothFeatures(grain, rows, mixture);
-    if (IsOneCloud(rows, mixture.owners)) return std::vector<int>(count);
+    is_one_cloud = IsOneCloud(rows, mixture.owners);
   }
   const Matrix centers = CentersOf(mixture.granules);
   std::vector<double> densities;
@@ -99,13 +128,15 @@ std::vector<int> GroupGranules(WeightedRows rows, const Grain& grain, Mixture mi
   for (double& density : densities) density = std::exp(std::max(density - top, -600.0));
 
   // More edges give chance more tries at a valley.
-  const double deepest = std::clamp(std::log(count) - 0.6, 0.5, 2.0);
+  const double deepest = std::clamp(std::log(count) - 0.7, 0.4, 2.0);
   std::vector<Saddle> saddles;
-  for (const Edge edge : DirectEdges(centers)) {
-    if (ValleyDepth(rows, mixture, edge) > deepest) continue;
+  const Matrix distances = GranuleDistances(granules, grain, centers);
+  for (const Edge edge : is_one_cloud ? NearestEdges(distances, count) : DirectEdges(distances)) {
+    if (std::isinf(distances[edge.first][edge.second])) continue;
+    if (!is_one_cloud && ValleyDepth(rows, mixture, edge) > deepest) continue;
     saddles.push_back({edge, std::min(densities[edge.first], densities[edge.second])});
   }
-  return JoinPeaks(densities, saddles, kJoinRatio, 0);
+  return JoinPeaks(densities, saddles, is_one_cloud ? 0 : kJoinRatio, 0);
 }
 
 void DropStrays(const WeightedRows& rows, std::vector<Rule>& granules) {
@@ -144,6 +175,10 @@ std::vector<Rule> FindShapes(const WeightedRows& rows, const Grain& grain,
   for (size_t r = 0; r < granules.size(); ++r) granules[r].cluster = groups[r] + 1;
   DropStrays(rows, granules);
   const int found = Count(ClusterIds(granules));
+  // Flags count only if they are related, so with nothing else there is a split to make, though
+  // too few of them agree for the mixture to show it.
+  const bool must_split = found == 1 && grain.smooth.empty() && !grain.flags.empty();
+  if (must_split && !count) count = descent.Best(3).rows();
   const int wanted = count.value_or(std::min(found, kMaxClusters));
   return found == wanted ? granules : Segments(rows, descent.Exactly(wanted));
 }

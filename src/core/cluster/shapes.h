@@ -10,6 +10,14 @@ namespace granular {
 
 // How finely the features are measured.
 struct Grain {
+  struct Flag {
+    int feature;
+    int column;   // the same for the levels of one category
+    double step;  // between its two values
+  };
+
+  // A feature in neither list only breaks ties.
+  std::vector<Flag> flags;
   std::vector<int> smooth;  // the features that are numbers with three or more values
   // For each row and smooth feature, a random move within the gap between neighbouring values. It
   // keeps whole numbers from looking like clusters.

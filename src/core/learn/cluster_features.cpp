@@ -1,15 +1,22 @@
 #include "core/learn/cluster_features.h"
 
+#include <map>
+
 #include "core/base/cancel.h"
 #include "core/base/random.h"
 #include "core/learn/features.h"
+#include "core/table/association.h"
 
 namespace granular {
 namespace {
 
 constexpr size_t kShapeRows = 2048;
-// A change of level is as far as this share of a number's range.
+// A change of level, or of a number with few values, is as far as this share of another number's
+// range. In a column that is unrelated to all others, it only breaks ties.
 constexpr double kFlagStep = 0.25;
+constexpr double kUnrelatedStep = 1.0 / 128;
+constexpr double kMostCoarseSteps = 4.5;
+constexpr double kLeastExplained = 0.05;
 constexpr double kLeastSkew = 2;
 
 // The first values that are not missing, sorted.
@@ -28,6 +35,11 @@ double StepOf(std::vector<double> sorted) {
   double step = kLargest;
   for (size_t i = 1; i < sorted.size(); ++i) step = std::min(step, sorted[i] - sorted[i - 1]);
   return step;
+}
+
+// The encoding of a value that has moved at random within its step.
+double Jittered(const Feature& feature, double value, double step, Random& random) {
+  return feature.Encode(ClampFinite(value + step * (random.Uniform() - 0.5)));
 }
 
 // For a column with no negative value whose upper tail is much the longer.
@@ -71,13 +83,64 @@ std::vector<Feature> ValueFeatures(Table& table, bool published) {
   return features;
 }
 
-// By the range of a fixed number of rows, since that of a bell curve grows with their number.
-void ScaleByRange(const Series& series, Feature& feature) {
+// Scales a number by the range of a fixed number of rows, since that of a bell curve grows with
+// their number. If it has only a few, evenly spaced values, returns the step between them instead.
+std::optional<double> ScaleUnlessCoarse(const Series& series, Feature& feature) {
+  if (feature.kind == FeatureKind::kLevels) return 1;
   std::vector<double> sorted = Shape(series);
   for (double& value : sorted) value = feature.range.Clamp(value);
   const Range range = sorted.front() < sorted.back() ? Extent(sorted) : feature.range;
-  const double width = 2 * UnitScaling(range).scale;
-  feature.scaling.scale = ClampFinite(StepOf(sorted) > 0 ? width : width / kFlagStep);
+  const double width = feature.scaling.scale = ClampFinite(2 * UnitScaling(range).scale);
+  const double step = StepOf(sorted);
+  if (step == 0) return width;
+  return width / step < kMostCoarseSteps ? std::optional(step) : std::nullopt;
+}
+
+// True if the histogram of the first values has a bin far below others on both sides of it.
+bool HasValley(const Series& series, const Feature& feature) {
+  constexpr double kLeastDepth = 3;  // in square roots of counts, whose noise is 1/2
+  const std::vector<double> sorted = Shape(series);
+  const double step = StepOf(sorted);
+  Random random(0);
+  std::vector<double> places;
+  for (const double value : sorted)
+    places.push_back(Jittered(feature, feature.range.Clamp(value), step, random));
+  const Scaling unit = UnitScaling(Extent(places));
+  std::vector<double> counts(std::clamp(static_cast<int>(std::sqrt(Count(sorted))), 3, 32));
+  for (const double place : places) {
+    counts[std::clamp(static_cast<int>((unit.Apply(place) + 1) / 2 * Count(counts)), 0,
+                      Count(counts) - 1)] += 1;
+  }
+  for (auto bin = counts.begin() + 1; bin + 1 < counts.end(); ++bin) {
+    const double lower_peak =
+        std::min(*std::max_element(counts.begin(), bin), *std::max_element(bin + 1, counts.end()));
+    if (std::sqrt(lower_peak) - std::sqrt(*bin) > kLeastDepth) return true;
+  }
+  return false;
+}
+
+// A number with no valley that is unrelated to all other columns can hold no cluster, and many such
+// would drown those that do.
+void MuteNoise(const Table& table, const Associations& associations,
+               std::span<Feature* const> numbers) {
+  std::vector<Feature*> plain;
+  for (Feature* feature : numbers) {
+    PollCancel();
+    if (!HasValley(table.series[table.SeriesOf(*feature)], *feature)) plain.push_back(feature);
+  }
+  if (plain.size() == numbers.size()) return;
+  for (Feature* feature : plain) {
+    if (associations.HasRelative(table.SeriesOf(*feature), 0)) continue;
+    feature->scaling.scale = ClampFinite(feature->scaling.scale / kUnrelatedStep);
+  }
+}
+
+// A feature that was learned from logarithms takes the column's own values from here on.
+void TakeLogarithms(double shift, Feature& feature) {
+  feature.log_shift = shift;
+  for (double* value : {&feature.fill, &feature.range.low, &feature.range.high}) {
+    *value = UndoShiftedLog(*value, shift);
+  }
 }
 
 }  // namespace
@@ -96,22 +159,28 @@ std::vector<Feature> LearnClusterFeatures(const Plan& plan, Table& table) {
   }
   std::vector<Feature> features = ValueFeatures(warped, false);
   table.inputs = warped.inputs;
+  const Associations associations(table);
+  std::map<int, bool> is_related;
+  std::vector<Feature*> numbers;
   for (Feature& feature : features) {
     PollCancel();
-    if (feature.kind == FeatureKind::kLevels) {
-      feature.scaling.scale = 1 / kFlagStep;
-      continue;
-    }
     const int series = table.SeriesOf(feature);
-    ScaleByRange(warped.series[series], feature);
-    feature.log_shift = shifts[series];
-    if (feature.log_shift) {
-      for (double* value : {&feature.fill, &feature.range.low, &feature.range.high}) {
-        *value = UndoShiftedLog(*value, *feature.log_shift);
+    if (const std::optional<double> step = ScaleUnlessCoarse(warped.series[series], feature)) {
+      if (!is_related.contains(series)) {
+        is_related[series] =
+            table.series.size() == 1 || associations.HasRelative(series, kLeastExplained);
       }
+      feature.scaling.scale =
+          ClampFinite(*step / (is_related[series] ? kFlagStep : kUnrelatedStep));
+    } else {
+      numbers.push_back(&feature);
     }
+    if (shifts[series]) TakeLogarithms(*shifts[series], feature);
     feature.reach = feature.range;
   }
+  // Segments of a given number may well have to cut through such columns.
+  if (plan.options.method == Method::kFggca && !plan.options.clusters)
+    MuteNoise(table, associations, numbers);
   return features;
 }
 
@@ -121,10 +190,17 @@ Grain MeasureGrain(std::span<const Feature> features, const Matrix& z, uint64_t 
   std::vector<double> values(z.rows());
   for (int j = 0; j < z.columns(); ++j) {
     PollCancel();
-    if (features[j].kind != FeatureKind::kNumber) continue;
-    for (int i = 0; i < z.rows(); ++i) values[i] = features[j].Decode(z[i][j]);
+    for (int i = 0; i < z.rows(); ++i) values[i] = z[i][j];
+    const double width = 2 * Extent(values).HalfWidth();
+    if (width < kMostCoarseSteps * kUnrelatedStep) continue;
+    for (double& value : values) value = features[j].Decode(value);
     const double step = StepOf(Sorted(values));
-    if (step == 0) continue;
+    if (step == 0) {
+      grain.flags.push_back(
+          {j, features[j].kind == FeatureKind::kLevels ? features[j].input : kMaxInputs + j,
+           width});
+      continue;
+    }
     grain.smooth.push_back(j);
     steps.push_back(step);
   }
@@ -135,8 +211,7 @@ Grain MeasureGrain(std::span<const Feature> features, const Matrix& z, uint64_t 
     for (int k = 0; k < Count(steps); ++k) {
       const Feature& feature = features[grain.smooth[k]];
       const double from = z[i][grain.smooth[k]];
-      const double moved = feature.Decode(from) + steps[k] * (random.Uniform() - 0.5);
-      grain.jitter[i][k] = feature.Encode(ClampFinite(moved)) - from;
+      grain.jitter[i][k] = Jittered(feature, feature.Decode(from), steps[k], random) - from;
     }
   }
   return grain;

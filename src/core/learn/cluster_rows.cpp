@@ -1,5 +1,6 @@
 #include "core/learn/cluster_rows.h"
 
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/hash.h"
@@ -12,6 +13,7 @@ namespace {
 constexpr double kMostWildShare = 0.05;
 constexpr int64_t kMostDonorValues = 1 << 17;
 constexpr int kLeastDonors = 128;
+constexpr int kLeastRowsToJudgeCopies = 50;
 
 uint64_t HashOfRow(const Table& table, int row) {
   uint64_t hash = 0;
@@ -20,18 +22,29 @@ uint64_t HashOfRow(const Table& table, int row) {
   return hash;
 }
 
+std::unordered_map<uint64_t, std::vector<int>> EqualRows(const Table& table) {
+  std::unordered_map<uint64_t, std::vector<int>> groups;
+  for (int i = 0; i < table.rows(); ++i) {
+    PollCancel();
+    groups[HashOfRow(table, i)].push_back(i);
+  }
+  return groups;
+}
+
 bool IsGap(double value) { return std::isnan(value); }
 
-// The mean squared difference over the features that both rows have.
-double Unlikeness(std::span<const double> a, std::span<const double> b) {
+// The squared distance, in which a donor's own gaps count against it.
+double Unlikeness(std::span<const double> row, std::span<const double> donor) {
+  constexpr double kGapCost = 0.05;  // about what two unrelated rows differ by in one feature
   double sum = 0;
-  int shared = 0;
-  for (size_t j = 0; j < a.size(); ++j) {
-    const double square = Square(a[j] - b[j]);
-    sum += IsGap(square) ? 0 : square;
-    shared += IsGap(square) ? 0 : 1;
+  for (size_t j = 0; j < row.size(); ++j) {
+    if (IsGap(donor[j])) {
+      sum += kGapCost;
+    } else if (!IsGap(row[j])) {
+      sum += Square(row[j] - donor[j]);
+    }
   }
-  return shared > 0 ? sum / shared : kLargest;
+  return sum;
 }
 
 Matrix FillGaps(const Matrix& z) {
@@ -99,14 +112,22 @@ Table DrawRows(const Table& table, int most, int distinct) {
   return drawn;
 }
 
-int CountDistinctRows(const Table& table) {
-  std::unordered_set<uint64_t> seen;
-  for (int i = 0; i < table.rows(); ++i) {
-    PollCancel();
-    seen.insert(HashOfRow(table, i));
+Table WithoutCopies(const Table& table) {
+  const std::unordered_map<uint64_t, std::vector<int>> copies = EqualRows(table);
+  if (Count(copies) < kLeastRowsToJudgeCopies) return table;
+  std::vector<double> counts;
+  for (const auto& [hash, rows] : copies) counts.push_back(Count(rows));
+  const double usual = Quantile(Sorted(counts), 0.2);
+  std::vector<int> kept;
+  for (const auto& [hash, rows] : copies) {
+    kept.insert(kept.end(), rows.begin(),
+                rows.begin() + std::max(std::lround(Count(rows) / usual), 1L));
   }
-  return Count(seen);
+  std::ranges::sort(kept);
+  return table.Subset(kept);
 }
+
+int CountDistinctRows(const Table& table) { return Count(EqualRows(table)); }
 
 WeightedRows PrepareRows(const Model& model, const Table& table, bool keep_wild) {
   const Matrix z = Encoder(model.inputs, model.features).EncodeTableWithGaps(table);

@@ -10,6 +10,10 @@ namespace granular {
 // If they have fewer than `distinct` different rows, rarer ones are added.
 Table DrawRows(const Table& table, int most, int distinct);
 
+// Where nearly every row has copies, they come from a join or a repeated load, and would make each
+// chance lump look sure. This keeps one row for each usual number of copies.
+Table WithoutCopies(const Table& table);
+
 int CountDistinctRows(const Table& table);
 
 // The rows of a table as the clustering methods take them. Rows with no value are left out and,

@@ -24,7 +24,7 @@ int WorkingRows(const Options& options) {
 }
 
 std::vector<Rule> DefaultRules(const Model& model, const Table& table, const Options& options) {
-  const Table drawn = DrawRows(table, kShapeRows, options.clusters.value_or(0));
+  const Table drawn = WithoutCopies(DrawRows(table, kShapeRows, options.clusters.value_or(0)));
   const auto find = [&](bool keep_wild) {
     const WeightedRows rows = PrepareRows(model, drawn, keep_wild);
     return FindShapes(rows, MeasureGrain(model.features, rows.z, options.seed), options.clusters);

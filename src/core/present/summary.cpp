@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/cancel.h"
 #include "core/base/json.h"
 #include "core/fuzzy/memberships.h"
 
@@ -47,6 +48,26 @@ std::string SummaryJson(const Model& model) {
   };
   if (model.target.has_labels()) json["labels"] = model.target.labels;
   if (model.has_clusters()) json["clusters"] = ClusterIds(model.rules).size();
+  return json.dump();
+}
+
+std::string EvaluationJson(Evaluation& evaluation) {
+  Json json = FiguresJson(evaluation.Scores());
+  if (const Confusion* confusion = evaluation.confusion()) {
+    for (const auto& [label, answers] : confusion->counts()) {
+      PollCancel();
+      for (const auto& [answer, rows] : answers)
+        json["confusion"][std::string(label)][std::string(answer)] = rows;
+    }
+    for (const auto& [label, totals] : confusion->TotalsByText()) {
+      PollCancel();
+      const auto right = static_cast<double>(totals.as_both);
+      json["labels"][std::string(label)] = {
+          {"rows", totals.as_label},
+          {"precision", right / static_cast<double>(totals.as_answer)},
+          {"recall", right / static_cast<double>(totals.as_label)}};
+    }
+  }
   return json.dump();
 }
 

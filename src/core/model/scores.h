@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory_resource>
+
+#include "core/base/bytes.h"
+#include "core/base/exact_sum.h"
+#include "core/model/model.h"
+
+// Tallies of how right a model's answers are. They merge exactly, in any order.
+namespace granular {
+
+// It can be copied as bytes.
+class EstimateErrors {
+ public:
+  void Add(double truth, double estimate);
+  void Merge(const EstimateErrors& other);
+
+  // rmse, mae and r2, over this many rows.
+  Figures Scores(int64_t rows) const;
+
+ private:
+  ExactSum squared_errors_;
+  ExactSum absolute_errors_;
+  ExactSum truths_;
+  ExactSum squared_truths_;
+};
+
+// The area under the ROC curve. Log-odds that differ by less than 1/1024 may count as tied.
+class RankingArea {
+ public:
+  explicit RankingArea(std::pmr::memory_resource* memory) : counts_(memory) {}
+
+  void Add(bool is_positive, double log_odds);
+  void Merge(const RankingArea& other);
+  void Save(ByteWriter& writer) const;
+  void Load(ByteReader& reader);
+
+  // NaN unless there are rows of both kinds.
+  double value() const;
+
+ private:
+  std::pmr::map<int64_t, std::array<int64_t, 2>> counts_;  // by bin: negative and positive rows
+};
+
+}  // namespace granular
