@@ -78,11 +78,11 @@ std::vector<Slope> LargestSlopes(const Model& model, const Matrix& z, const Matr
   }
   // Answers are in this unit of the target, in which their differences cannot overflow.
   const double unit = target.has_labels() ? 1 : UnitScaling(portrait.range).scale;
+  const auto rivals = target.has_labels() ? portrait.Rivals() : std::pair(0, 0);
   const auto answer = [&](std::span<const double> row) {
     const std::span<const double> outputs = inference.Infer(row);
     if (!target.has_labels()) return Scaling{portrait.mean, unit}.Apply(target.Decode(outputs[0]));
-    if (outputs.size() == 1) return labels[1] == 1 ? outputs[0] : -outputs[0];
-    return outputs[labels[1]] - outputs[labels[0]];
+    return outputs.size() == 1 ? outputs[0] : outputs[rivals.first] - outputs[rivals.second];
   };
   std::vector<double> own_weights(z.rows());
   for (int i = 0; i < z.rows(); ++i) own_weights[i] = weights[i][rule];

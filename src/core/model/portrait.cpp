@@ -8,6 +8,12 @@ std::vector<int> Portrait::LabelsByShare() const {
   return OrderBy(Count(label_shares), [&](int label) { return -label_shares[label]; });
 }
 
+std::pair<int, int> Portrait::Rivals() const {
+  if (label_shares.size() == 2) return {1, 0};
+  const std::vector<int> labels = LabelsByShare();
+  return {labels[1], labels[0]};
+}
+
 void Transfer(Archive& archive, Condition& condition) {
   archive.Field("input", condition.input);
   archive.Optional("element", condition.element);

@@ -33,8 +33,7 @@ struct Condition {
   bool mostly = false;   // over half of the rows meet it, but not nearly all
 };
 
-// What one unit of a feature's input adds to the estimate, or to the log-odds of a rule's second
-// label against its first.
+// What one unit of a feature's input adds to the estimate, or to the log-odds between the rivals.
 struct Slope {
   int feature = 0;
   double value = 0;
@@ -52,6 +51,9 @@ struct Portrait {
   std::vector<Slope> slopes;  // the largest first
 
   std::vector<int> LabelsByShare() const;
+  // The label whose odds the slopes are about, and the one that it is set against: the second of two
+  // labels, or else the runner-up against the commonest. There must be two labels.
+  std::pair<int, int> Rivals() const;
 };
 
 // A cluster's typical value of one input: a number in the column's units, or a level.

@@ -134,9 +134,9 @@ std::string RuleEffects(const Model& model, const Portrait& portrait) {
                         cause);
   }
   if (!are_odds) return text;
-  const std::vector<int> labels = portrait.LabelsByShare();
-  return text.empty() || labels.size() < 2 ? ""
-                                           : OddsText(target, labels[1], labels[0], text.substr(2));
+  if (text.empty() || target.labels.size() < 2) return "";
+  const auto [label, other] = portrait.Rivals();
+  return OddsText(target, label, other, text.substr(2));
 }
 
 std::string ScorecardEffects(const Model& model, const Portrait& portrait) {
