@@ -12,6 +12,7 @@ namespace {
 constexpr int kStarts = 5;
 constexpr int kTrialIterations = 20;
 constexpr int kIterations = 300;
+constexpr int kNarrowings = 10;
 constexpr double kLoneSigma = 0.05;
 
 // Each sigma is the standard deviation (divisor n - 1) of the center's points, or else `fallback`.
@@ -86,9 +87,13 @@ std::vector<Rule> FuzzyCMeansGranules(const WeightedRows& rows, int count, doubl
 
 std::vector<Rule> SubtractiveGranules(const WeightedRows& rows, double radius,
                                       std::optional<int> count) {
-  const SubtractiveSettings settings{radius, count.value_or(kMaxClusters), count.has_value()};
-  return RoundGranules(rows.z.Rows(SubtractiveCenters(rows.z, settings, rows.weights)),
-                       radius / std::sqrt(8.0));
+  SubtractiveSettings settings{radius, count.value_or(kMaxClusters), count.has_value()};
+  std::vector<int> centers = SubtractiveCenters(rows.z, settings, rows.weights);
+  for (int tries = 0; tries < kNarrowings && Count(centers) < count.value_or(0); ++tries) {
+    settings.radius /= 2;
+    centers = SubtractiveCenters(rows.z, settings, rows.weights);
+  }
+  return RoundGranules(rows.z.Rows(centers), settings.radius / std::sqrt(8.0));
 }
 
 }  // namespace granular

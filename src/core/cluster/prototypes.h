@@ -19,7 +19,8 @@ std::vector<Rule> GravityGranules(const Matrix& points, const Bodies& bodies, do
 std::vector<Rule> FuzzyCMeansGranules(const WeightedRows& rows, int count, double fuzzifier,
                                       uint64_t seed);
 
-// With Chiu's sigma, radius / sqrt(8).
+// With Chiu's sigma, radius / sqrt(8). The radius is halved while it leaves fewer peaks than
+// `count`.
 std::vector<Rule> SubtractiveGranules(const WeightedRows& rows, double radius,
                                       std::optional<int> count);
 

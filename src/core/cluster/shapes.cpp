@@ -168,6 +168,10 @@ std::vector<Rule> Segments(const WeightedRows& rows, const Matrix& centers) {
 std::vector<Rule> FindShapes(const WeightedRows& rows, const Grain& grain,
                              std::optional<int> count) {
   const Descent descent(rows);
+  const bool only_flags = grain.smooth.empty() && !grain.flags.empty();
+  if (only_flags && !count && grain.flags.front().column == grain.flags.back().column) {
+    return Segments(rows, descent.Exactly(kMaxClusters));  // a lone category: one for each level
+  }
   const Mixture mixture = BestMixture(rows, grain, descent);
   std::vector<Rule> granules = mixture.granules;
   const std::vector<int> groups =
@@ -177,8 +181,7 @@ std::vector<Rule> FindShapes(const WeightedRows& rows, const Grain& grain,
   const int found = Count(ClusterIds(granules));
   // Flags count only if they are related, so with nothing else there is a split to make, though
   // too few of them agree for the mixture to show it.
-  const bool must_split = found == 1 && grain.smooth.empty() && !grain.flags.empty();
-  if (must_split && !count) count = descent.Best(3).rows();
+  if (only_flags && found == 1 && !count) count = descent.Best(3).rows();
   const int wanted = count.value_or(std::min(found, kMaxClusters));
   return found == wanted ? granules : Segments(rows, descent.Exactly(wanted));
 }

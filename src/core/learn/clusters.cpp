@@ -1,5 +1,6 @@
 #include "core/learn/clusters.h"
 
+#include "core/base/cancel.h"
 #include "core/base/error.h"
 #include "core/cluster/prototypes.h"
 #include "core/cluster/shapes.h"
@@ -73,6 +74,18 @@ void LearnRules(const Table& table, const Options& options, Model& model) {
   }
 }
 
+// A method may leave a term wider than its whole column, where no row could then look odd.
+Model WithNarrowTerms(Model model, const Matrix& z) {
+  std::vector<double> values(z.rows());
+  for (int j = 0; j < z.columns(); ++j) {
+    PollCancel();
+    for (int i = 0; i < z.rows(); ++i) values[i] = z[i][j];
+    const double widest = std::max(StandardScaling(values).scale, 1 / kMaxMagnitude);
+    for (Rule& rule : model.rules) rule.terms[j].sigma = std::min(rule.terms[j].sigma, widest);
+  }
+  return model;
+}
+
 void RequireCount(const Model& model, const Table& observed, int wanted) {
   const int found = Count(ClusterIds(model.rules));
   if (found == wanted) return;
@@ -107,7 +120,7 @@ void LearnClusters(const Plan& plan, Table& table, Model& model) {
   const Matrix z = Encoder(model.inputs, model.features).EncodeTableWithGaps(observed);
   DescribeClusters(model, observed, z);
   if (options.clusters) RequireCount(model, observed, *options.clusters);
-  model.novelty = LearnClusterNovelty(model, observed, z);
+  model.novelty = LearnClusterNovelty(WithNarrowTerms(model, z), observed, z);
 
   Training& training = model.training.value();
   training.ignored = table.ignored;
