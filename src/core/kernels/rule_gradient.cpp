@@ -162,6 +162,30 @@ HWY_INLINE void Differentiate(Workspace& work, size_t column, Across target, Acr
   }
 }
 
+// Adds to what Differentiate has left in place of the log firings.
+HWY_INLINE void AddLabelCosts(Workspace& work, size_t column, Across target, Across weight) {
+  const Grid<float>& costs = work.label_costs;
+  const size_t width = work.tiles.width;
+  float* firings = &work.values[column];
+  const float* shares = &work.shares[column];
+  Across mean = hn::Zero(kAcross);
+  for (int r = 0; r < costs.columns(); ++r) {
+    Across cost = hn::Zero(kAcross);
+    for (int label = 0; label < costs.rows(); ++label) {
+      cost = hn::IfThenElse(hn::Eq(target, hn::Set(kAcross, static_cast<float>(label))),
+                            hn::Set(kAcross, costs[label][r]), cost);
+    }
+    cost = hn::Mul(hn::Mul(cost, weight), hn::Load(kAcross, shares + r * width));
+    hn::Store(hn::Add(hn::Load(kAcross, firings + r * width), cost), kAcross, firings + r * width);
+    mean = hn::Add(mean, cost);
+  }
+  for (int r = 0; r < costs.columns(); ++r) {
+    const Across share = hn::Load(kAcross, shares + r * width);
+    hn::Store(hn::NegMulAdd(share, mean, hn::Load(kAcross, firings + r * width)), kAcross,
+              firings + r * width);
+  }
+}
+
 HWY_INLINE void SquareAll(const float* values, size_t count, float* squares) {
   for (size_t i = 0; i < count; i += hn::Lanes(kAcross)) {
     const Across value = hn::Load(kAcross, values + i);
@@ -187,9 +211,12 @@ void AddTile(Workspace& work, size_t tile, bool accumulate, float scale) {
   Multiply<float>(
       {work.quadratic.data(), stride, 1, squares, values, rules, features, width, true});
   for (size_t column = 0; column < width; column += hn::Lanes(kAcross)) {
-    const Across weight = hn::Load(kAcross, &tiles.row_weights[tile * width + column]);
-    Differentiate(work, column, hn::Load(kAcross, &tiles.targets[tile * width + column]),
-                  hn::Mul(weight, hn::Set(kAcross, scale)));
+    const size_t row = tile * width + column;
+    const Across weight =
+        hn::Mul(hn::Load(kAcross, &tiles.row_weights[row]), hn::Set(kAcross, scale));
+    const Across target = hn::Load(kAcross, &tiles.targets[row]);
+    Differentiate(work, column, target, weight);
+    AddLabelCosts(work, column, target, weight);
   }
   SquareAll(by_row, width * stride, squares);
   Multiply<float>(
@@ -255,7 +282,7 @@ namespace granular {
 HWY_EXPORT(ComputeGradient);
 
 RuleGradient::RuleGradient(const RuleLayout& layout, const Tiles& tiles, Objective objective)
-    : work_{layout, tiles, objective, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}} {
+    : work_{layout, tiles, objective, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}} {
   const size_t rows = static_cast<size_t>(layout.rules) * (1 + layout.outputs);
   work_.linear_gradient = work_.linear = AlignedVector<float>(rows * layout.stride());
   work_.quadratic_gradient = work_.quadratic = AlignedVector<float>(layout.rules * layout.stride());

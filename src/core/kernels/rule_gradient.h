@@ -40,6 +40,10 @@ class RuleGradient {
   // The gradient of the mean loss over `count` tiles, taken in a cycle from `first`.
   const AlignedVector<float>& Compute(const AlignedVector<float>& parameters, int first, int count);
 
+  // Adds sum_r share_r costs[label][r] to a classifier's loss, which draws each row towards the
+  // rules where its label is cheap.
+  void SetLabelCosts(Grid<float> costs) { work_.label_costs = std::move(costs); }
+
   struct Workspace {
     RuleLayout layout;
     const Tiles& tiles;
@@ -49,6 +53,7 @@ class RuleGradient {
     AlignedVector<float> linear, quadratic, linear_gradient, quadratic_gradient;
     AlignedVector<float> squares, values, shares, blends, errors, agreements;
     AlignedVector<float> gradient;
+    Grid<float> label_costs;
   };
 
  private:

@@ -1,6 +1,7 @@
 #include "core/learn/novelty.h"
 
 #include "core/base/cancel.h"
+#include "core/cluster/partition.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -8,12 +9,13 @@ namespace {
 
 constexpr int kMostGranules = 16;
 constexpr int kRowsPerGranule = 40;
+constexpr int kSpreadingSteps = 4;
 constexpr int kShapeRows = 1024;
 constexpr int kScaleRows = 8192;
 constexpr double kPriorRows = 5;
 constexpr double kUsualShare = 0.9;
 // The score 3 is aimed at this share of ordinary rows, safely below the promised 1 in 1,000.
-constexpr double kRareShare = 0.0003;
+constexpr double kRareShare = 0.0001;
 constexpr double kLeastRarePerUsual = 1.5;
 
 bool IsTwoValued(const Matrix& z, int feature) {
@@ -34,25 +36,29 @@ bool IsFlag(const Model& model, const Matrix& z, int feature) {
 // stay narrow, and a row off the ridge stands out though each of its values is ordinary.
 std::vector<Novelty::Granule> GranulesOf(const Model& model, const Matrix& z,
                                          const Hierarchy& hierarchy) {
-  Bodies bodies = hierarchy.Cut(std::clamp(z.rows() / kRowsPerGranule, 1, kMostGranules));
-  bodies.positions = hierarchy.Granulate(bodies, z.columns()).centers;
-  const Matrix rows = z.Rows(Indices(std::min(z.rows(), kShapeRows)));
-  const std::vector<int> owners = z.columns() > 0 ? AssignByPull(rows, bodies) : std::vector<int>();
-  std::vector<Novelty::Granule> granules(bodies.count());
+  if (z.columns() == 0) return {{}};
+  const Bodies bodies = hierarchy.Cut(std::clamp(z.rows() / kRowsPerGranule, 1, kMostGranules));
+  const int count = std::min(z.rows(), kShapeRows);
+  const WeightedRows sample{z.Rows(Indices(count)), std::vector<double>(count, 1)};
+  const Matrix& rows = sample.z;
+  // The hierarchy also parted the rows by their target, which plays no role here.
+  const auto [owners, centers, masses] =
+      KMeans(sample, hierarchy.Granulate(bodies, z.columns()).centers, kSpreadingSteps);
+  std::vector<Novelty::Granule> granules(centers.rows());
   for (int j = 0; j < z.columns(); ++j) {
     PollCancel();
     std::vector<WeightedMean> variances(granules.size());
     WeightedMean pooled;
     pooled.Add(1, kPriorRows);
     for (int i = 0; i < rows.rows(); ++i) {
-      const double square = Square(rows[i][j] - bodies.positions[owners[i]][j]);
+      const double square = Square(rows[i][j] - centers[owners[i]][j]);
       variances[owners[i]].Add(square, 1);
       pooled.Add(square, 1);
     }
     const bool is_flag = IsFlag(model, z, j);
-    for (int g = 0; g < bodies.count(); ++g) {
-      variances[g].Add(pooled.value(), std::max(kPriorRows, variances[g].weight() / 3));
-      granules[g].center.push_back(bodies.positions[g][j]);
+    for (int g = 0; g < centers.rows(); ++g) {
+      variances[g].Add(pooled.value(), 2 * kPriorRows);
+      granules[g].center.push_back(centers[g][j]);
       granules[g].sigma.push_back(is_flag ? 1 : std::sqrt(variances[g].value()));
     }
   }

@@ -17,6 +17,7 @@ constexpr int kMostSeededRules = 8;
 constexpr int kFidelityRows = 8192;
 constexpr double kLeastGainAlone = 0.3;
 constexpr double kMostAgreement = 100;
+constexpr double kSteadyingRows = 30;
 constexpr double kRamp = 0.3;
 constexpr double kLeastNoise = 1e-6;
 
@@ -50,6 +51,15 @@ double Loss(const Problem& problem, const Matrix& outputs, int first) {
     }
   }
   return loss.value();
+}
+
+// A few dozen validation rows choose almost at random, so there the training loss gets a say.
+double SteadiedLoss(const Problem& problem, std::span<const Rule> rules, double validation_loss) {
+  const int held_out = ValidationRows(problem.rows());
+  if (held_out > 10 * kSteadyingRows) return validation_loss;
+  const double training_loss =
+      Loss(problem, Outputs(rules, problem.z, 0, problem.rows() - held_out), 0);
+  return std::lerp(validation_loss, training_loss, kSteadyingRows / (kSteadyingRows + held_out));
 }
 
 // Near zero, a further fall in the loss is not worth more rules. With a rare label every log loss
@@ -172,21 +182,22 @@ LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
 
   // Noisy data is penalised hard and clean data is not.
   double noise = 1;
-  const auto judge = [&](const Matrix& outputs, int rules) {
+  const auto judge = [&](std::span<const Rule> rules, const Matrix& outputs, int rung) {
     const double loss = Loss(problem, outputs, training_rows);
     if (!problem.target.has_labels() && outputs.rows() > 0) {
       noise = std::clamp(loss, kLeastNoise, noise);
     }
-    return Score(problem, loss, rules);
+    return Score(problem, SteadiedLoss(problem, rules, loss), rung);
   };
-  double best_score = judge(result.validation, 1);
+  double best_score = judge({&start, 1}, result.validation, 1);
   std::optional<Draft> best;
   Ladder ladder(problem, hierarchy, start, training_rows, exactly);
   for (int rules = 1, misses = 0; rules < most && misses < kPatience;) {
     rules = std::min(2 * rules, most);
     const Draft& draft = ladder.Climb(rules, noise);
-    Matrix outputs = Outputs(draft.ToRules(), problem.z, training_rows, n);
-    const double score = judge(outputs, rules);
+    const std::vector<Rule> trained = draft.ToRules();
+    Matrix outputs = Outputs(trained, problem.z, training_rows, n);
+    const double score = judge(trained, outputs, rules);
     if (score < best_score || exactly) {
       best_score = score;
       best = draft;
