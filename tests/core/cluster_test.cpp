@@ -179,6 +179,20 @@ TEST(Clusters, CategoriesThatAgreeFormClusters) {
   EXPECT_GT(AdjustedRand(data), 0.9);
 }
 
+TEST(Clusters, OneCategoryDoesNotPartRowsWithTheSameNumbers) {
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    const Dataset data = Generate(
+        {"a", "b", "kind:text"}, 2000,
+        [](Random& random) -> Record {
+          const int side = random.Index(2);
+          return {8 * side + random.Uniform(), 8 * side + random.Uniform(),
+                  random.Uniform() < 0.3 ? "either" : std::to_string(side)};
+        },
+        seed);
+    EXPECT_EQ(ClusterCount(FitClusters(data)), 2) << seed;
+  }
+}
+
 TEST(Clusters, ALoneCategoryGivesItsLevels) {
   for (const int levels : {2, 3, 8}) {
     const Dataset data = Generate({"kind:text"}, 400, [&](Random& random) -> Record {

@@ -104,9 +104,9 @@ Matrix Descent::Exactly(int count) const {
   Matrix centers = KMeans(rows_, start.centers, kSegmentSteps).means;
   while (true) {
     std::vector<int> owners = NearestCenters(rows_.z, centers);
-    std::vector<double> gaps;
+    std::vector<double> gaps(rows_.count());
     for (int i = 0; i < rows_.count(); ++i) {
-      gaps.push_back(SquaredDistance(rows_.z[i], centers[owners[i]]));
+      gaps[i] = SquaredDistance(rows_.z[i], centers[owners[i]]);
     }
     std::ranges::sort(owners);
     owners.erase(std::unique(owners.begin(), owners.end()), owners.end());

@@ -13,7 +13,7 @@ struct Edge {
   int first;  // the lower index
   int second;
 
-  auto operator<=>(const Edge&) const = default;
+  auto operator<=>(const Edge&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // Links each granule to this many nearest others, given the squared distance of every pair. In

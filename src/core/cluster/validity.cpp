@@ -66,8 +66,8 @@ double AddCenterIndices(const Partition& parts, std::span<const WeightedMean> ra
 }  // namespace
 
 Figures ValidityIndices(const WeightedRows& rows, const Matrix& memberships) {
-  std::vector<int> clusters;
-  for (int i = 0; i < rows.count(); ++i) clusters.push_back(ArgMax(memberships[i]));
+  std::vector<int> clusters(rows.count());
+  for (int i = 0; i < rows.count(); ++i) clusters[i] = ArgMax(memberships[i]);
   const Partition parts = PartitionBy(rows, clusters);
   std::vector<int> cluster_of_part(parts.count());
   for (int i = 0; i < rows.count(); ++i) cluster_of_part[parts.owners[i]] = clusters[i];

@@ -12,6 +12,8 @@ namespace granular {
 namespace {
 
 constexpr int kStations = 8;  // steps from one center to the other
+// Granules this few sigmas apart, as those that only a category parts, have no room for a valley.
+constexpr double kLeastApart = 1.5;
 
 // The chosen rows less their owners' centers, each times the root of its weight.
 Matrix Residuals(const WeightedRows& rows, std::span<const int> chosen, std::span<const int> owners,
@@ -59,6 +61,7 @@ double BoxLogLikelihood(const WeightedRows& rows) {
 }
 
 struct Projection {
+  double length;              // the squared distance between the centers
   std::vector<double> along;  // 0 at the first center and 1 at the second
   std::vector<double> off;    // the squared distance from the line
 };
@@ -77,7 +80,7 @@ Projection Project(const WeightedRows& rows, const Mixture& mixture, Edge edge,
   const Matrix z = whitening.Apply(rows.z);
   const Matrix ends = whitening.Apply(centers.Rows(std::array{edge.first, edge.second}));
   const double length = SquaredDistance(ends[0], ends[1]) + 1e-12;
-  Projection projection;
+  Projection projection{length, {}, {}};
   for (int i = 0; i < rows.count(); ++i) {
     const double from_first = SquaredDistance(z[i], ends[0]);
     const double along = (from_first - SquaredDistance(z[i], ends[1]) + length) / (2 * length);
@@ -108,9 +111,11 @@ double ValleyDepth(const WeightedRows& rows, const Mixture& mixture, Edge edge) 
     return mixture.owners[i] != edge.first && mixture.owners[i] != edge.second;
   });
   const Projection projection = Project(rows, mixture, edge, members);
+  if (projection.length < Square(kLeastApart)) return 0;
 
   // All rows count that lie in a tube wide enough for 95% of the two granules' own.
   std::vector<double> offs;
+  offs.reserve(members.size());
   for (const int i : members) offs.push_back(projection.off[i]);
   const double tube = Sorted(offs)[19 * (offs.size() - 1) / 20] + 1e-9;
   std::vector<double> counts(kStations + 1, 0.25);

@@ -103,6 +103,7 @@ bool HasValley(const Series& series, const Feature& feature) {
   const double step = StepOf(sorted);
   Random random(0);
   std::vector<double> places;
+  places.reserve(sorted.size());
   for (const double value : sorted)
     places.push_back(Jittered(feature, feature.range.Clamp(value), step, random));
   const Scaling unit = UnitScaling(Extent(places));

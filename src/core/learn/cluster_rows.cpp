@@ -116,6 +116,7 @@ Table WithoutCopies(const Table& table) {
   const std::unordered_map<uint64_t, std::vector<int>> copies = EqualRows(table);
   if (Count(copies) < kLeastRowsToJudgeCopies) return table;
   std::vector<double> counts;
+  counts.reserve(copies.size());
   for (const auto& [hash, rows] : copies) counts.push_back(Count(rows));
   const double usual = Quantile(Sorted(counts), 0.2);
   std::vector<int> kept;

@@ -83,8 +83,8 @@ void AddTypicals(const Series& series, Range range, const Matrix& weights,
 
 void ObserveCenters(const Model& model, const Table& table, const Matrix& weights,
                     std::span<ClusterPortrait> portraits) {
-  std::vector<int> owners;
-  for (int i = 0; i < weights.rows(); ++i) owners.push_back(ArgMax(weights[i]));
+  std::vector<int> owners(weights.rows());
+  for (int i = 0; i < weights.rows(); ++i) owners[i] = ArgMax(weights[i]);
   std::vector<Range> ranges;
   for (const Series& series : table.series) ranges.push_back(Extent(series.values));
   for (const Feature& feature : model.features) {
