@@ -25,8 +25,9 @@ class PlainLoss {
                                       : random.Normal());
       weights.push_back(0.2 + random.Uniform());
     }
-    if (objective_.classify) label_costs = Grid<float>(std::max(layout_.outputs, 2), layout_.rules);
-    for (float& cost : label_costs.flat()) cost = static_cast<float>(random.Uniform());
+    target_costs =
+        Grid<float>(layout_.rules, objective_.classify ? std::max(layout_.outputs, 2) : 3);
+    for (float& cost : target_costs.flat()) cost = static_cast<float>(random.Uniform());
   }
 
   // The first call fixes the factors p (1 - p), which the gradient takes as constants.
@@ -42,7 +43,7 @@ class PlainLoss {
   Matrix z;
   std::vector<double> y;
   std::vector<double> weights;
-  Grid<float> label_costs;
+  Grid<float> target_costs;
 
  private:
   std::vector<double> Shares(const double* p, int row) const {
@@ -94,8 +95,11 @@ class PlainLoss {
       if (fix_curvatures && objective_.classify) curvatures_[row][k] = chance * (1 - chance);
       loss += objective_.agreement * curvatures_[row][k] * spreads[k] / 2;
     }
-    for (int r = 0; r < label_costs.columns(); ++r) {
-      loss += shares[r] * label_costs[static_cast<int>(y[row])][r];
+    for (int r = 0; r < layout_.rules; ++r) {
+      const std::span<const float> costs = target_costs[r];
+      loss += shares[r] * (objective_.classify
+                               ? costs[static_cast<int>(y[row])]
+                               : costs[0] * Square(y[row]) + costs[1] * y[row] + costs[2]);
     }
     return loss;
   }
@@ -146,7 +150,7 @@ TEST_P(RuleGradientTest, MatchesFiniteDifferencesOnEveryTarget) {
   const Tiles tiles(loss.z, loss.y, loss.weights);
   ForEachSimdTarget([&] {
     RuleGradient gradient(shape.layout, tiles, shape.objective);
-    gradient.SetLabelCosts(loss.label_costs);
+    gradient.SetTargetCosts(loss.target_costs);
     // Twice, since nothing may be left over from one step to the next.
     for (const int first_tile : {0, tiles.count - 1}) {
       const AlignedVector<float>& found = gradient.Compute(parameters, first_tile, tiles.count);

@@ -163,23 +163,25 @@ HWY_INLINE void Differentiate(Workspace& work, size_t column, Across target, Acr
 }
 
 // Adds to what Differentiate has left in place of the log firings.
-HWY_INLINE void AddLabelCosts(Workspace& work, size_t column, Across target, Across weight) {
-  const Grid<float>& costs = work.label_costs;
+HWY_INLINE void AddTargetCosts(Workspace& work, size_t column, Across target, Across weight) {
+  const Grid<float>& costs = work.target_costs;
   const size_t width = work.tiles.width;
   float* firings = &work.values[column];
   const float* shares = &work.shares[column];
   Across mean = hn::Zero(kAcross);
-  for (int r = 0; r < costs.columns(); ++r) {
+  for (int r = 0; r < costs.rows(); ++r) {
     Across cost = hn::Zero(kAcross);
-    for (int label = 0; label < costs.rows(); ++label) {
-      cost = hn::IfThenElse(hn::Eq(target, hn::Set(kAcross, static_cast<float>(label))),
-                            hn::Set(kAcross, costs[label][r]), cost);
+    for (int k = 0; k < costs.columns(); ++k) {
+      const Across entry = hn::Set(kAcross, costs[r][k]);
+      const auto is_label = hn::Eq(target, hn::Set(kAcross, static_cast<float>(k)));
+      cost = work.objective.classify ? hn::IfThenElse(is_label, entry, cost)
+                                     : hn::MulAdd(cost, target, entry);
     }
     cost = hn::Mul(hn::Mul(cost, weight), hn::Load(kAcross, shares + r * width));
     hn::Store(hn::Add(hn::Load(kAcross, firings + r * width), cost), kAcross, firings + r * width);
     mean = hn::Add(mean, cost);
   }
-  for (int r = 0; r < costs.columns(); ++r) {
+  for (int r = 0; r < costs.rows(); ++r) {
     const Across share = hn::Load(kAcross, shares + r * width);
     hn::Store(hn::NegMulAdd(share, mean, hn::Load(kAcross, firings + r * width)), kAcross,
               firings + r * width);
@@ -216,7 +218,7 @@ void AddTile(Workspace& work, size_t tile, bool accumulate, float scale) {
         hn::Mul(hn::Load(kAcross, &tiles.row_weights[row]), hn::Set(kAcross, scale));
     const Across target = hn::Load(kAcross, &tiles.targets[row]);
     Differentiate(work, column, target, weight);
-    AddLabelCosts(work, column, target, weight);
+    AddTargetCosts(work, column, target, weight);
   }
   SquareAll(by_row, width * stride, squares);
   Multiply<float>(

@@ -40,9 +40,10 @@ class RuleGradient {
   // The gradient of the mean loss over `count` tiles, taken in a cycle from `first`.
   const AlignedVector<float>& Compute(const AlignedVector<float>& parameters, int first, int count);
 
-  // Adds sum_r share_r costs[label][r] to a classifier's loss, which draws each row towards the
-  // rules where its label is cheap.
-  void SetLabelCosts(Grid<float> costs) { work_.label_costs = std::move(costs); }
+  // Adds sum_r share_r cost_r(y) to the loss, which draws each row towards the rules where its
+  // target is cheap. A rule's row holds a cost for each label, or the coefficients of a polynomial
+  // in y from the highest power down.
+  void SetTargetCosts(Grid<float> costs) { work_.target_costs = std::move(costs); }
 
   struct Workspace {
     RuleLayout layout;
@@ -53,7 +54,7 @@ class RuleGradient {
     AlignedVector<float> linear, quadratic, linear_gradient, quadratic_gradient;
     AlignedVector<float> squares, values, shares, blends, errors, agreements;
     AlignedVector<float> gradient;
-    Grid<float> label_costs;
+    Grid<float> target_costs;
   };
 
  private:

@@ -2,7 +2,7 @@
 
 #include "core/base/cancel.h"
 #include "core/base/error.h"
-#include "core/cluster/gravity.h"
+#include "core/cluster/prototypes.h"
 #include "core/fuzzy/inference.h"
 #include "core/optimize/least_squares.h"
 
@@ -37,20 +37,6 @@ Matrix ClusteredPoints(const Problem& problem, bool joint) {
   return JointPoints(problem, problem.rows(), problem.target.has_labels() ? 2 : 1);
 }
 
-Rule Premise(const Matrix& members, std::span<const double> center, double radius) {
-  Rule rule;
-  const double count = members.rows();
-  for (int j = 0; j < members.columns(); ++j) {
-    WeightedMean mean;
-    for (int i = 0; i < members.rows(); ++i) mean.Add(members[i][j], 1);
-    double squares = 0;
-    for (int i = 0; i < members.rows(); ++i) squares += Square(members[i][j] - mean.value());
-    const double sigma = count > 1 ? std::sqrt(squares / (count - 1)) : 0;
-    rule.terms.push_back({j, center[j], sigma < 1e-9 ? radius / 2 : sigma});
-  }
-  return rule;
-}
-
 void SolveLines(const Problem& problem, std::vector<Rule>& rules) {
   const int size = problem.features() + 1;
   const int outputs = problem.target.outputs();
@@ -83,15 +69,10 @@ std::vector<Rule> PublishedRules(const Problem& problem, const Options& options)
   const Matrix points = ClusteredPoints(problem, options.joint);
   const Bodies bodies = PublishedGravity(points, options.radius, options.delta);
   CheckSize(problem, bodies.count(), options);
-  const std::vector<int> owners = AssignByPull(points, bodies);
-  std::vector<Rule> rules;
-  for (int body = 0; body < bodies.count(); ++body) {
-    PollCancel();
-    std::vector<int> members;
-    for (int i = 0; i < problem.rows(); ++i) {
-      if (owners[i] == body) members.push_back(i);
-    }
-    rules.push_back(Premise(problem.z.Rows(members), bodies.positions[body], options.radius));
+  std::vector<Rule> rules = GravityGranules(points, bodies, options.radius);
+  for (Rule& rule : rules) {
+    rule = {std::move(rule.terms), 0, {}};
+    rule.terms.resize(problem.features());  // without the target's columns
   }
   SolveLines(problem, rules);
   return rules;

@@ -1,8 +1,7 @@
 #include "core/learn/refine.h"
 
-#include "core/base/cancel.h"
-#include "core/fuzzy/inference.h"
 #include "core/kernels/adam.h"
+#include "core/learn/purity.h"
 
 namespace granular {
 namespace {
@@ -20,13 +19,12 @@ struct Penalties {
 
 constexpr Penalties kNumberPenalties{1.5, 3, 1, 5, 0.3, 4};
 constexpr Penalties kLabelPenalties{1, 2, 1, 2, 0.1, 0.08};
-constexpr double kNumberAgreement = 0.01;
+constexpr double kNumberAgreement = 0.02;
 constexpr double kLabelAgreement = 0.07;
 
 constexpr double kPeakRate = 0.03;
 constexpr double kWarmUp = 0.05;
 constexpr double kPurity = 0.1;
-constexpr int kPurityRows = 2048;
 constexpr int kPurityUpdates = 6;
 constexpr int kStepsBetweenAdjustments = 32;
 
@@ -85,31 +83,6 @@ void AdaptSlopePenalties(const Draft& draft, double usual_strength, Adam& adam) 
   }
 }
 
-// The log loss of each label under each rule's own mix of labels. Without this cost a line is the
-// cheapest way to tell labels apart, and a rule's rows are then no purer than the table's.
-Grid<float> LabelCosts(const Draft& draft, const Problem& problem, int rows) {
-  const int rules = draft.layout().rules;
-  const int labels = Count(problem.target.labels);
-  Inference inference(draft.ToRules(), problem.features());
-  Matrix masses(labels, rules, 0.5);
-  std::vector<double> totals(rules, 0.5 * labels);
-  for (int i = 0; i < std::min(rows, kPurityRows); ++i) {
-    PollCancel();
-    const std::span<const double> shares = inference.Fire(problem.z[i]);
-    for (int r = 0; r < rules; ++r) {
-      masses[static_cast<int>(problem.y[i])][r] += problem.weights[i] * shares[r];
-      totals[r] += problem.weights[i] * shares[r];
-    }
-  }
-  Grid<float> costs(labels, rules);
-  for (int label = 0; label < labels; ++label) {
-    for (int r = 0; r < rules; ++r) {
-      costs[label][r] = static_cast<float>(kPurity * LogLoss(masses[label][r] / totals[r]));
-    }
-  }
-  return costs;
-}
-
 }  // namespace
 
 Refiner::Refiner(const Problem& problem, int rows)
@@ -135,8 +108,8 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
       ScaleCenterSteps(draft, adam);
       AdaptSlopePenalties(draft, penalties.local_slope, adam);
     }
-    if (classify && layout.rules > 1 && (step - 1) % (steps / kPurityUpdates + 1) == 0) {
-      gradient.SetLabelCosts(LabelCosts(draft, problem_, rows_));
+    if (layout.rules > 1 && (step - 1) % (steps / kPurityUpdates + 1) == 0) {
+      gradient.SetTargetCosts(PurityCosts(draft, problem_, rows_, kPurity * schedule.noise));
     }
     const double progress = static_cast<double>(step) / steps;
     const double rate = std::min(progress / kWarmUp, (1 - progress + 1.0 / steps) / (1 - kWarmUp));

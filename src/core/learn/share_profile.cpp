@@ -48,7 +48,11 @@ ShareProfile::ShareProfile(const Series& series, const Matrix& weights)
     std::ranges::transform(sums, weights[i], sums.begin(), std::plus());
   }
   std::ranges::transform(totals_, present_, totals_.begin(), std::plus());
-  if (!series.is_category()) SortCancellably(sorted_);
+  if (series.is_category()) return;
+  SortCancellably(sorted_);
+  for (const auto& [value, row] : sorted_) {
+    passed_.push_back(std::reduce(weights[row].begin(), weights[row].end(), passed_.back()));
+  }
 }
 
 std::vector<Range> ShareProfile::Ranges(double tail, Unit unit) const {
@@ -67,8 +71,10 @@ std::vector<Range> ShareProfile::Ranges(double tail, Unit unit) const {
 
 Grade ShareProfile::GradeOf(Range range) const {
   const auto value = &std::pair<double, int>::first;
-  const auto below = std::ranges::lower_bound(sorted_, range.low, {}, value) - sorted_.begin();
-  const auto above = sorted_.end() - std::ranges::upper_bound(sorted_, range.high, {}, value);
+  const auto passed = [&](auto place) { return passed_[place - sorted_.begin()]; };
+  const double below = passed(std::ranges::lower_bound(sorted_, range.low, {}, value));
+  const double above =
+      passed_.back() - passed(std::ranges::upper_bound(sorted_, range.high, {}, value));
   if (above > 2 * below) return Grade::kLow;
   return below > 2 * above ? Grade::kHigh : Grade::kMedium;
 }

@@ -29,6 +29,7 @@ class ShareProfile {
   const Series& series_;
   const Matrix& weights_;
   std::vector<std::pair<double, int>> sorted_;  // value and row
+  std::vector<double> passed_ = {0};            // the weight before each place in sorted_
   std::vector<double> present_;
   std::vector<double> totals_;
 };
