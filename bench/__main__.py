@@ -9,7 +9,16 @@ from .database import Database
 from .report import Report
 from .session import Session
 
-SECTIONS = ["accuracy", "readability", "speed", "memory", "determinism", "weak_spots", "clusters"]
+SECTIONS = [
+    "accuracy",
+    "readability",
+    "speed",
+    "memory",
+    "determinism",
+    "weak_spots",
+    "clusters",
+    "intervals",
+]
 
 
 def describe_machine() -> str:

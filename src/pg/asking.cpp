@@ -28,10 +28,13 @@ Datum Probabilities(FunctionCallInfo fcinfo, RowForm form) {
   const ResultSet result(fcinfo);
   Predictor* predictor = PrepareQuestion(fcinfo, form, {"probabilities", Task::kClassifier});
   if (predictor == nullptr) PG_RETURN_VOID();
+  const std::vector<Range> grades = predictor->Grades();
   const std::span<const double> probabilities = predictor->Probabilities();
   for (const int label : OrderBy(Count(probabilities), [&](int k) { return -probabilities[k]; })) {
     result.Add({Present(TextDatum(predictor->model().target.labels[label])),
-                NumberDatum(probabilities[label]), kNull, kNull});
+                NumberDatum(probabilities[label]),
+                grades.empty() ? kNull : NumberDatum(grades[label].low),
+                grades.empty() ? kNull : NumberDatum(grades[label].high)});
   }
   PG_RETURN_VOID();
 }

@@ -79,7 +79,10 @@ LoadedModel LoadModel(Datum model) {
   const Model& decoded = loaded.predictor->model();
   const int64_t parameters = ParameterCount(RoundUp(Count(decoded.rules), kLaneStep),
                                             Count(decoded.features), decoded.outputs());
-  loaded.bytes = 4 * stored.size() + parameters * sizeof(double);
+  // Type-2 inference keeps three numbers for each of a term's two edges and its middle.
+  const size_t type2_numbers =
+      size_t{9} * RoundUp(decoded.type2_rules(), kLaneStep) * decoded.features.size();
+  loaded.bytes = 4 * stored.size() + (parameters + type2_numbers) * sizeof(double);
   return cache.Insert(digest, loaded, loaded.bytes);
 }
 

@@ -1,8 +1,13 @@
 #include "pg/question.h"
 
 #include "core/base/bounded_cache.h"
+#include "core/base/error.h"
 #include "core/model/match.h"
 #include "pg/memory.h"
+
+extern "C" {
+#include "funcapi.h"
+}
 
 namespace granular {
 namespace {
@@ -10,6 +15,7 @@ namespace {
 struct CallSite {
   RowSource source;
   BoundedCache<Binding> bindings{kCallSiteCacheBytes};
+  TupleDesc result_type = nullptr;
 };
 
 Binding& Bind(CallSite& site, Datum model, const Question& question) {
@@ -49,6 +55,18 @@ Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question
                                 : site.source.LoadColumns(fcinfo, 1, first_column);
   if (type_changed) site.bindings.Clear();
   return Bind(site, PG_GETARG_DATUM(0), question).Load(site.source);
+}
+
+TupleDesc ResultRowType(FunctionCallInfo fcinfo) {
+  TupleDesc& type = CallSiteState<CallSite>(fcinfo).result_type;
+  if (type != nullptr) return type;
+  CallServer([&] {
+    MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+    get_call_result_type(fcinfo, nullptr, &type);
+    MemoryContextSwitchTo(caller);
+  });
+  GRANULAR_CHECK(type != nullptr);
+  return type;
 }
 
 }  // namespace granular

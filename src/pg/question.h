@@ -5,6 +5,8 @@
 #include "pg/model_value.h"
 #include "pg/row_source.h"
 
+struct TupleDescData;
+
 namespace granular {
 
 // Every asking function has two SQL forms: f(model, row, ...), and the one that the planner
@@ -40,6 +42,9 @@ class Binding {
 
 // The call's model with its row loaded, or null where the answer is NULL.
 Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question& question);
+
+// The composite type that the call returns, once PrepareQuestion has given a model.
+TupleDescData* ResultRowType(FunctionCallInfo fcinfo);
 
 }  // namespace granular
 

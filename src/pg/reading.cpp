@@ -2,6 +2,7 @@
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
 #include "core/present/summary.h"
+#include "core/present/type2_text.h"
 #include "pg/datum.h"
 #include "pg/model_value.h"
 #include "pg/result_set.h"
@@ -19,6 +20,14 @@ Datum Rules(FunctionCallInfo fcinfo) {
                 Present(JsonbDatum(ConditionsJson(model, r))),
                 Present(JsonbDatum(ConsequentJson(model, r))),
                 model.has_clusters() ? Present(Int64GetDatum(model.rules[r].cluster)) : kNull});
+  }
+  for (int r = 0; r < model.type2_rules(); ++r) {
+    result.Add(
+        {Present(Int32GetDatum(Count(model.rules) + r + 1)),
+         Present(TextDatum(Type2RuleText(model, r))),
+         model.description ? NumberDatum(model.description->type2_portraits[r].support) : kNull,
+         Present(JsonbDatum(Type2ConditionsJson(model, r))),
+         Present(JsonbDatum(Type2ConsequentJson(model, r))), kNull});
   }
   PG_RETURN_VOID();
 }

@@ -53,6 +53,10 @@ void ExpectCancellable(bool labels, const char* options) {
 TEST(Cancel, StopsARegressor) { ExpectCancellable(false, R"({"max_rules": 2, "sample": 60})"); }
 TEST(Cancel, StopsAClassifier) { ExpectCancellable(true, R"({"max_rules": 2})"); }
 TEST(Cancel, StopsThePublishedMethod) { ExpectCancellable(false, R"({"published": true})"); }
+TEST(Cancel, StopsIntervals) { ExpectCancellable(false, R"({"max_rules": 1, "coverage": 0.9})"); }
+TEST(Cancel, StopsAPublishedType2Method) {
+  ExpectCancellable(false, R"({"published": true, "method": "it2_justifiable", "iterations": 2})");
+}
 
 }  // namespace
 }  // namespace granular::test

@@ -9,6 +9,7 @@ FITS = [
     """granular.fit_regressor(s, 'price', '{"max_rules": 2}')""",
     """granular.fit_regressor(s, 'price', '{"max_rules": 2, "sample": 300, "weight": "copies"}')""",
     """granular.fit_classifier(s, 'band', '{"max_rules": 2, "sample": 300}')""",
+    """granular.fit_regressor(s, 'price', '{"max_rules": 1, "sample": 300, "coverage": 0.9}')""",
     """granular.fit_regressor(s, 'price',
          '{"published": true, "sample": 200, "inputs": ["sold_on", "rooms"]}')""",
 ]

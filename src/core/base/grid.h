@@ -69,6 +69,14 @@ class Grid {
     return result;
   }
 
+  Grid Columns(std::span<const int> chosen) const {
+    Grid result(rows_, Count(chosen));
+    for (int i = 0; i < rows_; ++i) {
+      std::ranges::transform(chosen, result[i].begin(), [&](int j) { return (*this)[i][j]; });
+    }
+    return result;
+  }
+
  private:
   size_t Start(int row) const { return static_cast<size_t>(row) * columns_; }
 

@@ -20,6 +20,11 @@ inline constexpr size_t kMaxLevelBytes = 120;
 // The published methods take quadratic time in the rows and cubic time in the coefficients.
 inline constexpr int kMaxPublishedRows = 16384;
 inline constexpr int kMaxPublishedCoefficients = 4096;
+inline constexpr int kMaxType2Coefficients = 512;  // which a search without gradients tunes
+inline constexpr int kMaxIterations = 100'000;
+
+// Each of them takes eight values of JSON.
+inline constexpr int kMaxType2Terms = 500'000;
 
 // `evaluate` measures clusters on this many distinct rows, and counts this many pairs of a label
 // and an answer.

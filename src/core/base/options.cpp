@@ -70,6 +70,16 @@ class OptionReader {
     }
   }
 
+  void Coverage(const char* name, double& result) {
+    if (const Json* value = Find(name)) {
+      result = value->is_number() ? value->get<double>() : NAN;
+      Expect(result >= 0.5 && result < 1, name, "at least 0.5 and below 1",
+             "Pass a share, such as 0.9.");
+    }
+  }
+
+  bool Has(const char* name) const { return given_.contains(name); }
+
   // The index of the chosen name.
   int Choice(const char* name, std::span<const std::string_view> names, int fallback) {
     const Json* value = Find(name);
@@ -156,7 +166,37 @@ Method ReadMethod(OptionReader& reader, Task task) {
     methods.push_back(static_cast<Method>(index));
     names.push_back(NamesOf(Method())[index]);
   }
-  return methods[reader.Choice("method", names, 0)];
+  const Method method = methods[reader.Choice("method", names, 0)];
+  const bool is_implied =
+      task != Task::kClusters && reader.Has("coverage") && !reader.Has("method");
+  return is_implied ? Method::kIt2Variation : method;
+}
+
+void ReadType2(OptionReader& reader, Options& options) {
+  reader.Coverage("coverage", options.coverage);
+  reader.Flag("footprint", options.footprint);
+  reader.Whole("iterations", 0, kMaxIterations, options.iterations);
+  reader.Number("secondary_sigma", kLeastSecondarySigma, 1, options.secondary_sigma);
+}
+
+void RefuseIgnoredByType2(OptionReader& reader, Task task, const Options& options) {
+  const bool is_type2 = IsType2(options.method);
+  const bool is_general =
+      options.method == Method::kGt2Constant || options.method == Method::kGt2Scaled;
+  reader.OnlyIf(task != Task::kClusters, {"coverage"}, "to fit_regressor and fit_classifier");
+  reader.OnlyIf(is_type2, {"coverage", "footprint", "iterations"}, "to the type-2 methods");
+  reader.OnlyIf(!options.published, {"coverage", "footprint"},
+                R"(without "published": true, as a published model is not calibrated)");
+  reader.OnlyIf(is_general, {"secondary_sigma"}, "to methods gt2_constant and gt2_scaled");
+  reader.OnlyIf(options.published, {"iterations", "secondary_sigma"}, R"(with "published": true)");
+  reader.OnlyIf(task == Task::kRegressor && !is_general, {"iterations"},
+                "to fit_regressor with an it2 method");
+  if (!is_type2) return;
+  reader.OnlyIf(false, {"radius", "joint"}, "to method fggca");
+  reader.OnlyIf(!options.published, {"max_rules"},
+                "to method fggca, or without \"published\": true");
+  reader.OnlyIf(!options.published || options.method != Method::kIt2TwoSampleSubtractive, {"rules"},
+                "to methods that do not find the number of rules themselves");
 }
 
 void RefuseIgnored(OptionReader& reader, Task task, const Options& options) {
@@ -170,8 +210,8 @@ void RefuseIgnored(OptionReader& reader, Task task, const Options& options) {
   reader.OnlyIf(options.method == Method::kFggca, {"delta"}, "to method fggca");
   reader.OnlyIf(options.published || options.method == Method::kSubtractive,
                 {"radius", "delta", "joint"}, "with \"published\": true");
-  reader.OnlyIf(!options.published, {"rules", "weight"}, "without \"published\": true");
-  reader.OnlyIf(!is_gravity, {"clusters"}, "without \"published\": true");
+  reader.OnlyIf(!options.published, {"weight"}, "without \"published\": true");
+  reader.OnlyIf(!is_gravity, {"clusters", "rules"}, "without \"published\": true");
 }
 
 }  // namespace
@@ -191,7 +231,9 @@ Options ParseOptions(Task task, std::string_view json) {
   reader.Number("radius", 1e-6, 1e6, options.radius);
   reader.Number("delta", 1e-6, 1e6, options.delta);
   reader.Flag("joint", options.joint);
+  ReadType2(reader, options);
   options.given = reader.Finish();
+  RefuseIgnoredByType2(reader, task, options);
   RefuseIgnored(reader, task, options);
   return options;
 }

@@ -17,15 +17,41 @@ inline std::span<const std::string_view> NamesOf(Task /*task*/) {
   return kNames;
 }
 
-enum class Method { kFggca, kFcm, kSubtractive };
+enum class Method {
+  kFggca,
+  kFcm,
+  kSubtractive,
+  kIt2Variation,
+  kIt2Justifiable,
+  kIt2TwoSampleSubtractive,
+  kIt2TwoSampleFcm,
+  kGt2Constant,
+  kGt2Scaled,
+};
 
 inline std::span<const std::string_view> NamesOf(Method /*method*/) {
-  static constexpr std::array<std::string_view, 3> kNames = {"fggca", "fcm", "subtractive"};
+  static constexpr std::array<std::string_view, 9> kNames = {"fggca",
+                                                             "fcm",
+                                                             "subtractive",
+                                                             "it2_variation",
+                                                             "it2_justifiable",
+                                                             "it2_two_sample_subtractive",
+                                                             "it2_two_sample_fcm",
+                                                             "gt2_constant",
+                                                             "gt2_scaled"};
   return kNames;
 }
 
+constexpr bool IsType2(Method method) {
+  return method >= Method::kIt2Variation && method <= Method::kGt2Scaled;
+}
+
+inline constexpr double kUsualCoverage = 0.9;
+inline constexpr double kUsualSecondarySigma = 0.1;
+inline constexpr double kLeastSecondarySigma = 0.001;
+
 constexpr bool Suits(Method method, Task task) {
-  return method == Method::kFggca || task == Task::kClusters;
+  return method == Method::kFggca || IsType2(method) != (task == Task::kClusters);
 }
 
 // docs/options.md gives the meaning and range of each.
@@ -47,6 +73,11 @@ struct Options {
   double delta = 1;
   bool joint = true;
   double fuzzifier = 2;
+
+  double coverage = kUsualCoverage;
+  bool footprint = true;
+  std::optional<int> iterations;
+  double secondary_sigma = kUsualSecondarySigma;
 
   std::string given = "{}";  // as JSON
 };

@@ -4,6 +4,7 @@
 
 #include "core/base/archive.h"
 #include "core/base/limits.h"
+#include "core/fuzzy/transfer.h"
 
 namespace granular {
 namespace {
@@ -37,10 +38,7 @@ void Transfer(Archive& archive, Line& line) {
 }
 
 void Transfer(Archive& archive, Rule& rule) {
-  archive.Optional("terms", rule.terms);
-  if (archive.reading()) std::ranges::stable_sort(rule.terms, {}, &Term::feature);
-  archive.Require(std::ranges::adjacent_find(rule.terms, {}, &Term::feature) == rule.terms.end(),
-                  "terms", "must not have two terms on one feature");
+  TransferTerms(archive, rule.terms);
   TransferModerate(archive, "log_weight", rule.log_weight);
   archive.Optional("lines", rule.lines);
   archive.Optional("cluster", rule.cluster);

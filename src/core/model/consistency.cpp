@@ -75,6 +75,52 @@ void CheckPortrait(const Model& model, const Portrait& portrait) {
           "a portrait in \"description\" must have a share for each label");
 }
 
+void CheckType2Rule(const Model& model, int r) {
+  const Type2Rule& rule = model.type2->base.rules[r];
+  const size_t features = model.features.size();
+  const std::string name = fmt::format("\"type2.rules[{}]\"", r);
+  Require(rule.terms.empty() || rule.terms.back().feature < Count(model.features),
+          "a term of {} names no feature", name);
+  Require(rule.label.has_value() == model.target.has_labels(),
+          "{} must have a label in a classifier, and only there", name);
+  Require(rule.label.value_or(-1) < Count(model.target.labels),
+          "the label of {} must be an index into the target's labels", name);
+  for (const size_t size : {rule.slopes.size(), rule.spreads.size()}) {
+    Require(size == 0 || size == features,
+            "the slopes and spreads of {} must have length {}, one for each feature", name,
+            features);
+  }
+  Require(!model.has_widths() ||
+              (rule.intercept.Contains(0) && rule.slopes.empty() && rule.spreads.empty()),
+          "{} gives offsets from the estimate, so it must have no slopes or spreads, and an "
+          "intercept that contains 0",
+          name);
+}
+
+void CheckType2(const Model& model) {
+  const Type2& type2 = *model.type2;
+  Require(!model.has_clusters(), "\"type2\" applies only to regressors and classifiers");
+  std::unordered_set<int> with_terms;
+  for (int r = 0; r < model.type2_rules(); ++r) {
+    CheckType2Rule(model, r);
+    for (const Type2Term& term : type2.base.rules[r].terms) with_terms.insert(term.feature);
+  }
+  Require(model.type2_rules() <= MostType2Rules(Count(with_terms)),
+          "its type-2 rules times the features that they use are more than {}", kMaxType2Terms);
+  Require(!type2.non_negative || model.task == Task::kRegressor,
+          "\"type2.non_negative\" needs a regressor");
+  const Widths& widths = type2.widths;
+  Require(model.has_widths() || widths == Widths(),
+          "\"type2.widths\" needs a calibrated regressor");
+  const size_t features = model.features.size();
+  Require(widths.slopes.empty() || widths.slopes.size() == features + 1,
+          "\"type2.widths.slopes\" must have an entry for each feature, and one for the estimate");
+  for (const size_t size : {widths.seen.size(), widths.doubts.size()}) {
+    Require(size == 0 || size == features,
+            "\"seen\" and \"doubts\" in \"type2.widths\" must have an entry for each feature");
+  }
+}
+
 }  // namespace
 
 void CheckRules(const Model& model) {
@@ -82,6 +128,9 @@ void CheckRules(const Model& model) {
   Require(model.target.has_labels() == (model.task == Task::kClassifier),
           "the target must be of kind \"category\" in a classifier, and only there");
   Require(Suits(model.method, model.task), "its method does not suit its task");
+  Require(model.type2 || !IsType2(model.method), "a type-2 method needs \"type2\"");
+  if (model.type2) CheckType2(model);
+  if (model.type2 && !model.is_calibrated()) return;
   Require(!model.rules.empty() && Count(model.rules) <= kMaxRules, "it must have 1 to {} rules",
           kMaxRules);
   const int features = Count(model.features);
@@ -107,6 +156,10 @@ void CheckObservations(const Model& model) {
     Require(model.description->portraits.size() == model.rules.size(),
             "\"description\" must have a portrait for each rule");
     for (const Portrait& portrait : model.description->portraits) CheckPortrait(model, portrait);
+    Require(Count(model.description->type2_portraits) == model.type2_rules(),
+            "\"description\" must have a portrait for each type-2 rule");
+    for (const Portrait& portrait : model.description->type2_portraits)
+      CheckPortrait(model, portrait);
     CheckClusterPortraits(model);
   }
   Require(!model.novelty || model.novelty->stretch.size() == model.features.size(),

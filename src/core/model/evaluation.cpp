@@ -53,11 +53,21 @@ void Evaluation::Add(const Examinee& examinee, Predictor& predictor, const Cell&
   } else if (truth.has_text()) {
     AddLabel(predictor, truth.text);
   } else if (std::isfinite(truth.number)) {
-    tally_.errors.Add(truth.number, predictor.Estimate());
+    AddNumber(predictor, truth.number);
   } else {
     return Skip();
   }
   ++tally_.rows;
+}
+
+void Evaluation::AddNumber(Predictor& predictor, double truth) {
+  const std::optional<Type2>& type2 = predictor.model().type2;
+  if (!type2) return tally_.errors.Add(truth, predictor.Estimate());
+  const Interval interval = predictor.EstimateInterval(std::nullopt);
+  tally_.errors.Add(truth, interval.estimate);
+  // A model that promises no level is scored at the usual one.
+  tally_.intervals.Add(truth, interval.ends,
+                       type2->calibration ? type2->calibration->coverage : kUsualCoverage);
 }
 
 void Evaluation::AddLabel(Predictor& predictor, std::string_view label) {
@@ -97,6 +107,7 @@ void Evaluation::Merge(const Evaluation& other) {
   tally_.features = std::max(tally_.features, theirs.features);
   tally_.log_loss.Merge(theirs.log_loss);
   tally_.errors.Merge(theirs.errors);
+  tally_.intervals.Merge(theirs.intervals);
   confusion_.Merge(other.confusion_);
   ranking_.Merge(other.ranking_);
   positions_.Merge(other.positions_);
@@ -163,6 +174,7 @@ Figures Evaluation::Scores() {
     if (tally_.task == Task::kRegressor) scores = tally_.errors.Scores(tally_.rows);
     if (tally_.task == Task::kClassifier) scores = LabelScores();
     if (tally_.task == Task::kClusters) scores = ClusterScores();
+    scores.merge(tally_.intervals.Scores(tally_.rows));
   }
   scores["rows"] = static_cast<double>(tally_.rows);
   scores["rows_skipped"] = static_cast<double>(tally_.skipped);

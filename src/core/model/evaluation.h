@@ -55,9 +55,11 @@ class Evaluation {
     int features = 0;
     ExactSum log_loss;
     EstimateErrors errors;
+    IntervalErrors intervals;
   };
 
   void Admit(Task task, uint64_t kinship);
+  void AddNumber(Predictor& predictor, double truth);
   void AddLabel(Predictor& predictor, std::string_view label);
   void AddPosition(const SharedPlan& plan, Predictor& predictor, const Cell& truth);
   Figures LabelScores() const;

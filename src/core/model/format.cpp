@@ -36,7 +36,8 @@ void Transfer(Archive& archive, Training& training) {
 
 void Transfer(Archive& archive, Description& description) {
   archive.Field("parameters", description.parameters);
-  archive.Field("portraits", description.portraits);
+  archive.Optional("portraits", description.portraits);
+  archive.Optional("type2_portraits", description.type2_portraits);
   archive.Optional("clusters", description.clusters);
   archive.Optional("fidelity", description.fidelity);
 }
@@ -65,7 +66,10 @@ void Transfer(Archive& archive, Model& model) {
   } else {
     archive.Field("target", model.target);
   }
-  archive.Field("rules", model.rules);
+  archive.Field("type2", model.type2);
+  if (!model.type2 || model.is_calibrated()) archive.Field("rules", model.rules);
+  archive.Require(!model.type2 || model.is_calibrated() || !archive.Has("rules"), "rules",
+                  "can stand beside \"type2\" only if that has a \"calibration\"");
   archive.Field("description", model.description);
   archive.Field("novelty", model.novelty);
   archive.Field("training", model.training);
@@ -81,6 +85,10 @@ Model ModelFromJson(std::string_view json) {
   if (model.description && model.description->parameters != ParameterDigest(model)) {
     model.description.reset();
     if (model.training) model.training->validation.clear();
+    if (model.training && model.is_calibrated()) {
+      model.training->notes.emplace_back(
+          "the model was edited after it was calibrated, so its coverage may not hold");
+    }
   }
   CheckObservations(model);
   return model;
@@ -110,6 +118,21 @@ std::string ParameterDigest(const Model& model) {
       add(line.intercept);
       for (const double slope : line.slopes) add(slope);
     }
+  }
+  for (int r = 0; r < model.type2_rules(); ++r) {
+    const Type2RuleBase& base = model.type2->base;
+    const Type2Rule& rule = base.rules[r];
+    add(static_cast<int>(base.secondary), base.secondary_sigma);
+    add(rule.label.value_or(-1), rule.intercept.low, rule.intercept.high);
+    for (const Type2Term& term : rule.terms) {
+      add(term.feature, term.center.low, term.center.high, term.sigma.low, term.sigma.high);
+    }
+    for (const double slope : rule.slopes) add(slope);
+    for (const double spread : rule.spreads) add(spread);
+  }
+  if (model.type2) {
+    for (const double slope : model.type2->widths.slopes) add(slope);
+    for (const double bend : model.type2->widths.bends) add(bend);
   }
   return fmt::format("{:016x}", Hash(AsBytes(std::span<const double>(numbers))));
 }

@@ -11,6 +11,7 @@
 #include "core/model/novelty.h"
 #include "core/model/portrait.h"
 #include "core/model/target.h"
+#include "core/model/type2.h"
 #include "core/table/feature.h"
 
 namespace granular {
@@ -33,6 +34,7 @@ struct Description {
   std::string parameters;                 // the ParameterDigest of the model that was observed
   std::vector<Portrait> portraits;        // one for each rule
   std::vector<ClusterPortrait> clusters;  // by rising id
+  std::vector<Portrait> type2_portraits;
   Figures fidelity;
 };
 
@@ -43,14 +45,19 @@ struct Model {
   bool published = false;
   std::vector<Input> inputs;
   std::vector<Feature> features;
-  Target target;  // unused in a cluster model
-  std::vector<Rule> rules;
+  Target target;            // unused in a cluster model
+  std::vector<Rule> rules;  // none if the type-2 rules give the answer
+  std::optional<Type2> type2;
   std::optional<double> fuzzifier;  // of a cluster model; see Memberships
   std::optional<Description> description;
   std::optional<Novelty> novelty;
   std::optional<Training> training;
 
   bool has_clusters() const { return task == Task::kClusters; }
+  bool is_calibrated() const { return type2 && type2->calibration; }
+  // Its type-2 rules conclude offsets from the estimate.
+  bool has_widths() const { return is_calibrated() && task == Task::kRegressor; }
+  int type2_rules() const { return type2 ? Count(type2->base.rules) : 0; }
   int outputs() const { return has_clusters() ? 0 : target.outputs(); }
 
   std::string NameOf(const Feature& feature) const {

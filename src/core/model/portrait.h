@@ -46,13 +46,13 @@ struct Portrait {
   std::vector<Condition> conditions;
 
   double mean = 0;
-  Range range;
+  Range range;  // of the target or, in a rule for widths, the mean offsets for a score of 1
   std::vector<double> label_shares;
   std::vector<Slope> slopes;  // the largest first
 
   std::vector<int> LabelsByShare() const;
-  // The label whose odds the slopes are about, and the one that it is set against: the second of two
-  // labels, or else the runner-up against the commonest. There must be two labels.
+  // The label whose odds the slopes are about, and the one that it is set against: the second of
+  // two labels, or else the runner-up against the commonest. There must be two labels.
   std::pair<int, int> Rivals() const;
 };
 

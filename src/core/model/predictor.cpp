@@ -25,8 +25,9 @@ std::string_view FunctionsFor(Task task) {
 Predictor::Predictor(Model model)
     : model_(std::move(model)),
       encoder_(model_.inputs, model_.features),
-      inference_(model_.rules, Count(model_.features)),
       probabilities_(model_.target.labels.size()) {
+  if (!model_.rules.empty()) inference_.emplace(model_.rules, Count(model_.features));
+  if (model_.type2) type2_.emplace(*model_.type2, model_.target, model_.features, encoder_);
   if (model_.has_clusters()) {
     memberships_.emplace(model_.rules, Count(model_.features), model_.fuzzifier);
   }
@@ -43,13 +44,54 @@ void Predictor::RequireTask(Task task, std::string_view function) const {
 }
 
 std::span<const double> Predictor::Outputs() {
-  inference_.Fire(encoder_.for_conditions());
-  return inference_.Blend(encoder_.for_lines());
+  inference_->Fire(encoder_.for_conditions());
+  return inference_->Blend(encoder_.for_lines());
 }
 
 std::span<const double> Predictor::Probabilities() {
-  model_.target.Probabilities(Outputs(), probabilities_);
+  if (inference_) {
+    model_.target.Probabilities(Outputs(), probabilities_);
+  } else {
+    type2_->Probabilities(probabilities_);
+  }
   return probabilities_;
+}
+
+Type2Predictor& Predictor::RequireType2(std::string_view function) {
+  if (type2_) return *type2_;
+  throw Error(Fault::kBadArgument,
+              fmt::format("{} needs a type-2 model, and this is a type-1 model", function),
+              R"(Fit it with the option "coverage", as in '{"coverage": 0.9}'.)");
+}
+
+Interval Predictor::EstimateInterval(std::optional<double> coverage) {
+  const std::optional<double> score = RequireType2("predict_interval").AllowedScore(coverage);
+  return score ? type2_->Around(Estimate(), *score) : type2_->Reduced();
+}
+
+std::vector<int> Predictor::PlausibleLabels(std::optional<double> coverage) {
+  const std::optional<double> score = RequireType2("plausible_labels").AllowedScore(coverage);
+  const std::vector<Range> grades = score ? std::vector<Range>() : Grades();
+  double surest = 0;
+  for (const Range grade : grades) surest = std::max(surest, grade.low);
+  const std::span<const double> probabilities = Probabilities();
+  std::vector<int> labels = OrderBy(Count(probabilities), [&](int k) { return -probabilities[k]; });
+  labels.erase(
+      std::remove_if(
+          labels.begin() + 1, labels.end(),
+          [&](int k) { return score ? 1 - probabilities[k] > *score : grades[k].high < surest; }),
+      labels.end());
+  return labels;
+}
+
+std::vector<Range> Predictor::Grades() {
+  if (!type2_) return {};
+  std::vector<Range> grades = type2_->Grades();
+  const std::span<const double> probabilities = Probabilities();
+  for (size_t k = 0; k < grades.size(); ++k) {
+    grades[k] = Extent(std::array{grades[k].low, probabilities[k], grades[k].high});
+  }
+  return grades;
 }
 
 std::optional<double> Predictor::Anomaly() {

@@ -8,6 +8,7 @@
 #include "core/fuzzy/inference.h"
 #include "core/fuzzy/memberships.h"
 #include "core/model/model.h"
+#include "core/model/type2_predictor.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -27,7 +28,17 @@ class Predictor {
   // `row` has a cell for each input. False if every used input is missing.
   bool Load(Row row) { return encoder_.Encode(row); }
 
-  double Estimate() { return model_.target.Decode(Outputs()[0]); }
+  double Estimate() {
+    return inference_ ? model_.target.Decode(Outputs()[0]) : type2_->Reduced().estimate;
+  }
+
+  // These two need a type-2 model. The coverage is by default the one that it was fitted for.
+  Interval EstimateInterval(std::optional<double> coverage);
+  // The likeliest first. An uncalibrated model gives those whose grade may be the greatest.
+  std::vector<int> PlausibleLabels(std::optional<double> coverage);
+
+  // Each label's type-2 grade, widened to hold its probability. None for a type-1 model.
+  std::vector<Range> Grades();
 
   // One for each label, valid until the next question.
   std::span<const double> Probabilities();
@@ -43,11 +54,13 @@ class Predictor {
   std::optional<double> Anomaly();
 
  private:
+  Type2Predictor& RequireType2(std::string_view function);
   std::span<const double> Outputs();
 
   const Model model_;
   Encoder encoder_;
-  Inference inference_;
+  std::optional<Inference> inference_;
+  std::optional<Type2Predictor> type2_;
   std::optional<Memberships> memberships_;
   std::optional<NoveltyScorer> novelty_;
   std::vector<double> probabilities_;

@@ -3,6 +3,11 @@
 #include "core/base/cancel.h"
 
 namespace granular {
+namespace {
+
+double UnlessOverflowed(const ExactSum& sum) { return sum.value() < kLargest ? sum.value() : kNaN; }
+
+}  // namespace
 
 void EstimateErrors::Add(double truth, double estimate) {
   const double error = ClampFinite(truth - estimate);
@@ -35,14 +40,33 @@ Figures EstimateErrors::Scores(int64_t rows) const {
   sum.AddProduct(-mean, rest.value());
   const double scatter = sum.value() - Square(rest.value()) / n;
 
-  const auto unless_overflowed = [](const ExactSum& each) {
-    return each.value() < kLargest ? each.value() : kNaN;
-  };
-  const double squares = unless_overflowed(squared_errors_);
-  const bool varies = scatter > 1e-30 * unless_overflowed(squared_truths_);
+  const double squares = UnlessOverflowed(squared_errors_);
+  const bool varies = scatter > 1e-30 * UnlessOverflowed(squared_truths_);
   return {{"rmse", std::sqrt(squares / n)},
-          {"mae", unless_overflowed(absolute_errors_) / n},
+          {"mae", UnlessOverflowed(absolute_errors_) / n},
           {"r2", varies ? 1 - squares / scatter : kNaN}};
+}
+
+void IntervalErrors::Add(double truth, Range interval, double coverage) {
+  ++rows_;
+  covered_ += interval.Contains(truth) ? 1 : 0;
+  widths_.Add(ClampFinite(interval.high - interval.low));
+  scores_.Add(ClampFinite(IntervalScore(interval, truth, coverage)));
+}
+
+void IntervalErrors::Merge(const IntervalErrors& other) {
+  rows_ += other.rows_;
+  covered_ += other.covered_;
+  widths_.Merge(other.widths_);
+  scores_.Merge(other.scores_);
+}
+
+Figures IntervalErrors::Scores(int64_t rows) const {
+  if (rows != rows_) return {};
+  const auto n = static_cast<double>(rows);
+  return {{"coverage", static_cast<double>(covered_) / n},
+          {"mean_width", UnlessOverflowed(widths_) / n},
+          {"interval_score", UnlessOverflowed(scores_) / n}};
 }
 
 void RankingArea::Add(bool is_positive, double log_odds) {

@@ -27,6 +27,23 @@ class EstimateErrors {
   ExactSum squared_truths_;
 };
 
+// It can be copied as bytes.
+class IntervalErrors {
+ public:
+  // `coverage` is what the interval aims at.
+  void Add(double truth, Range interval, double coverage);
+  void Merge(const IntervalErrors& other);
+
+  // coverage, mean_width and interval_score; nothing unless each of this many rows had an interval.
+  Figures Scores(int64_t rows) const;
+
+ private:
+  int64_t rows_ = 0;
+  int64_t covered_ = 0;
+  ExactSum widths_;
+  ExactSum scores_;
+};
+
 // The area under the ROC curve. Log-odds that differ by less than 1/1024 may count as tied.
 class RankingArea {
  public:

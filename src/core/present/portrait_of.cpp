@@ -62,4 +62,26 @@ Portrait PortraitOf(const Model& model, int rule) {
   return portrait;
 }
 
+Portrait Type2PortraitOf(const Model& model, int rule) {
+  if (model.description) return model.description->type2_portraits[rule];
+  const Type2Rule& parameters = model.type2->base.rules[rule];
+  Portrait portrait;
+  std::vector<double> center(model.features.size());
+  for (const Type2Term& term : parameters.terms) {
+    center[term.feature] = term.center.Middle();
+    // It reaches as far as the footprint's widest Gaussians do.
+    const double sigma = term.sigma.high + term.center.HalfWidth() / kSigmasTo95Percent;
+    if (auto condition = NominalCondition(model.features[term.feature],
+                                          {term.feature, center[term.feature], sigma})) {
+      portrait.conditions.push_back(std::move(*condition));
+    }
+  }
+  portrait.range = parameters.Consequent(center);
+  if (parameters.label || model.has_widths()) return portrait;
+  const Target& target = model.target;
+  portrait.mean = target.Decode(portrait.range.Middle());
+  portrait.range = {target.Decode(portrait.range.low), target.Decode(portrait.range.high)};
+  return portrait;
+}
+
 }  // namespace granular

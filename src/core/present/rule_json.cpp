@@ -4,6 +4,7 @@
 
 #include "core/base/cancel.h"
 #include "core/base/json.h"
+#include "core/present/portrait_of.h"
 
 namespace granular {
 namespace {
@@ -27,6 +28,25 @@ Json PrintedJson(const Model& model, const Condition& condition) {
   return json;
 }
 
+Json PrintedJson(const Model& model, const Portrait& portrait) {
+  Json json = Json::array();
+  for (const Condition& condition : portrait.conditions)
+    json.push_back(PrintedJson(model, condition));
+  return json;
+}
+
+Json TermJson(const Model& model, const Term& term) {
+  const Feature& feature = model.features[term.feature];
+  Json json = FeatureJson(model, feature);
+  json.update({{"center", feature.scaling.Undo(term.center)},
+               {"sigma", ClampFinite(term.sigma * feature.scaling.scale)}});
+  return json;
+}
+
+Json ObservedJson(const Portrait& portrait) {
+  return {{"mean", portrait.mean}, {"low", portrait.range.low}, {"high", portrait.range.high}};
+}
+
 Json LineJson(const Model& model, const Line& line) {
   const Scaling& output = model.target.scaling;
   double intercept = line.intercept;
@@ -44,20 +64,10 @@ Json LineJson(const Model& model, const Line& line) {
 
 std::string ConditionsJson(const Model& model, int rule) {
   Json terms = Json::array();
-  for (const Term& term : model.rules[rule].terms) {
-    const Feature& feature = model.features[term.feature];
-    terms.push_back(FeatureJson(model, feature));
-    terms.back().update({{"center", feature.scaling.Undo(term.center)},
-                         {"sigma", ClampFinite(term.sigma * feature.scaling.scale)}});
-  }
+  for (const Term& term : model.rules[rule].terms) terms.push_back(TermJson(model, term));
   Json json = {{"log_weight", model.rules[rule].log_weight}, {"terms", terms}};
   if (model.fuzzifier) json["fuzzifier"] = *model.fuzzifier;
-  if (model.description) {
-    json["printed"] = Json::array();
-    for (const Condition& condition : model.description->portraits[rule].conditions) {
-      json["printed"].push_back(PrintedJson(model, condition));
-    }
-  }
+  if (model.description) json["printed"] = PrintedJson(model, model.description->portraits[rule]);
   return json.dump();
 }
 
@@ -69,10 +79,7 @@ std::string ConsequentJson(const Model& model, int rule) {
   if (!target.has_labels()) {
     Json json = LineJson(model, lines[0]);
     if (target.log_shift) json["log_shift"] = *target.log_shift;
-    if (portrait != nullptr) {
-      json["observed"] = {
-          {"mean", portrait->mean}, {"low", portrait->range.low}, {"high", portrait->range.high}};
-    }
+    if (portrait != nullptr) json["observed"] = ObservedJson(*portrait);
     return json.dump();
   }
   Json json = {{"link", NamesOf(target.link)[static_cast<int>(target.link)]}};
@@ -83,6 +90,53 @@ std::string ConsequentJson(const Model& model, int rule) {
         LineJson(model, label < first_label ? Line() : lines[label - first_label]);
     if (portrait != nullptr) json["observed"][name] = portrait->label_shares[label];
   }
+  return json.dump();
+}
+
+std::string Type2ConditionsJson(const Model& model, int rule) {
+  const Type2RuleBase& base = model.type2->base;
+  Json json = {{"terms", Json::array()}};
+  for (const auto& [feature, center, sigma] : base.rules[rule].terms) {
+    const Json low = TermJson(model, {feature, center.low, sigma.low});
+    const Json high = TermJson(model, {feature, center.high, sigma.high});
+    Json term = TermJson(model, {feature, center.Middle(), sigma.Middle()});
+    for (const char* key : {"center", "sigma"}) term["footprint"][key] = {low[key], high[key]};
+    json["terms"].push_back(std::move(term));
+  }
+  if (base.secondary != Secondary::kNone) {
+    json["secondary"] = NamesOf(base.secondary)[static_cast<int>(base.secondary)];
+    json["secondary_sigma"] = base.secondary_sigma;
+  }
+  if (model.description) json["printed"] = PrintedJson(model, Type2PortraitOf(model, rule));
+  return json.dump();
+}
+
+std::string Type2ConsequentJson(const Model& model, int rule) {
+  const Target& target = model.target;
+  const Type2Rule& parameters = model.type2->base.rules[rule];
+  if (parameters.label) return Json{{"label", target.labels[*parameters.label]}}.dump();
+  const double scale = target.scaling.scale;
+  Json json;
+  if (model.has_widths()) {
+    const Calibration& calibration = *model.type2->calibration;
+    const double score = calibration.ScoreAt(calibration.coverage);
+    // Infinity becomes null.
+    json = {{"coverage", calibration.coverage},
+            {"below", -parameters.intercept.low * score * scale},
+            {"above", parameters.intercept.high * score * scale}};
+  } else {
+    json = LineJson(model, {parameters.intercept.Middle(), parameters.slopes});
+    json["spread"] = ClampFinite(parameters.intercept.HalfWidth() * scale);
+    for (int j = 0; j < Count(parameters.spreads); ++j) {
+      const Feature& feature = model.features[j];
+      json["spreads"].push_back(FeatureJson(model, feature));
+      json["spreads"].back().update(
+          {{"from", feature.scaling.offset},
+           {"slope", parameters.spreads[j] * (scale / feature.scaling.scale)}});
+    }
+    if (model.description) json["observed"] = ObservedJson(Type2PortraitOf(model, rule));
+  }
+  if (target.log_shift) json["log_shift"] = *target.log_shift;
   return json.dump();
 }
 

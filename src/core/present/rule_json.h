@@ -9,5 +9,7 @@ namespace granular {
 
 std::string ConditionsJson(const Model& model, int rule);
 std::string ConsequentJson(const Model& model, int rule);
+std::string Type2ConditionsJson(const Model& model, int rule);
+std::string Type2ConsequentJson(const Model& model, int rule);
 
 }  // namespace granular

@@ -80,16 +80,20 @@ std::string ConditionText(const Model& model, const Condition& condition) {
                      condition.mostly ? "mostly " : "", text);
 }
 
-std::string RuleText(const Model& model, int rule) {
-  const Portrait portrait = PortraitOf(model, rule);
-  const std::string outcome = OutcomeText(model, rule, portrait);
-  if (model.rules.size() == 1) return "OVERALL " + outcome;
+std::string Sentence(const Model& model, int rules, const Portrait& portrait,
+                     const std::string& outcome) {
+  if (rules == 1) return "OVERALL " + outcome;
   if (portrait.conditions.empty()) return "OTHERWISE " + outcome;
   std::string premise;
   for (const Condition& condition : portrait.conditions) {
     premise += (premise.empty() ? "IF " : " AND ") + ConditionText(model, condition);
   }
   return fmt::format("{} THEN {}", premise, outcome);
+}
+
+std::string RuleText(const Model& model, int rule) {
+  const Portrait portrait = PortraitOf(model, rule);
+  return Sentence(model, Count(model.rules), portrait, OutcomeText(model, rule, portrait));
 }
 
 }  // namespace granular

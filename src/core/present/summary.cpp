@@ -40,7 +40,7 @@ std::string SummaryJson(const Model& model) {
       {"rows_seen", count(training.rows_seen)},
       {"rows_skipped", count(training.rows_skipped)},
       {"rows_used", count(training.rows_used)},
-      {"rules", model.rules.size()},
+      {"rules", model.rules.empty() ? model.type2_rules() : Count(model.rules)},
       {"validation", FiguresJson(training.validation)},
       {"fidelity", model.description ? FiguresJson(model.description->fidelity) : Json()},
       {"notes", training.notes},
@@ -48,6 +48,14 @@ std::string SummaryJson(const Model& model) {
   };
   if (model.target.has_labels()) json["labels"] = model.target.labels;
   if (model.has_clusters()) json["clusters"] = ClusterIds(model.rules).size();
+  if (model.type2) {
+    const std::optional<Calibration>& calibration = model.type2->calibration;
+    json["type2_rules"] = model.type2_rules();
+    json["calibrated"] = calibration.has_value();
+    json["coverage"] = calibration ? Json(calibration->coverage) : Json();
+    json["highest_coverage"] =
+        calibration && !calibration->levels.empty() ? Json(calibration->levels.back()) : Json();
+  }
   return json.dump();
 }
 
