@@ -75,8 +75,8 @@ Grade ShareProfile::GradeOf(Range range) const {
   const double below = passed(std::ranges::lower_bound(sorted_, range.low, {}, value));
   const double above =
       passed_.back() - passed(std::ranges::upper_bound(sorted_, range.high, {}, value));
-  if (above > 2 * below) return Grade::kLow;
-  return below > 2 * above ? Grade::kHigh : Grade::kMedium;
+  if (above > 3 * below) return Grade::kLow;
+  return below > 3 * above ? Grade::kHigh : Grade::kMedium;
 }
 
 }  // namespace granular
