@@ -82,7 +82,11 @@ def tuned_lightgbm(x: Any, y: Any) -> Band:
     return lambda new: np.mean([model.predict(new) for model in means], axis=0) + spread(new)
 
 
-PEERS = {"ridge": ridge, "quantile LightGBM": quantile_lightgbm, "tuned LightGBM": tuned_lightgbm}
+PEERS: dict[str, Callable[[Any, Any], Band]] = {
+    "ridge": ridge,
+    "quantile LightGBM": quantile_lightgbm,
+    "tuned LightGBM": tuned_lightgbm,
+}
 
 
 def cross_validate_peer(name: str, frame: pd.DataFrame) -> Any:

@@ -91,7 +91,7 @@ def report_intervals(session: Session, tables: list[Table]) -> None:
     }
     usual = methods[METHODS[0]]
     over_peers = [f"/ {name}" for name in PEERS]
-    columns = [[table.name for table in tables], usual.coverages[COVERAGE], usual.scores]
+    columns: list[Any] = [[table.name for table in tables], usual.coverages[COVERAGE], usual.scores]
     columns += [np.divide(usual.scores, scores).tolist() for scores in peers.values()]
     report.table([METHODS[0], "coverage", "score", *over_peers], list(zip(*columns, strict=True)))
     report.table(
@@ -117,7 +117,7 @@ def report_intervals(session: Session, tables: list[Table]) -> None:
     coverages = [outcome.coverages[COVERAGE] for outcome in outcomes]
     report.at_least("mean coverage, lowest method", min(map(fmean, coverages)), COVERAGE)
     report.at_most("mean coverage, highest method", max(map(fmean, coverages)), 0.93)
-    report.at_least("coverage, lowest method and table", min(map(min, coverages)), 0.88)
+    report.at_least("coverage, lowest method and table", float(np.min(coverages)), 0.88)
     for name, limit in PEER_GOALS.items():
         worst = max(outcome.against(peers[name]) for outcome in outcomes)
         report.at_most(f"interval score / {name}, worst method", worst, limit)
@@ -137,7 +137,13 @@ def report_published(session: Session, tables: list[Table]) -> None:
         covered, scores = measure(method=method, published=True)
         ratio = geometric_mean(scores / calibrated)
         rows.append([method, fmean(covered), min(covered), max(covered), ratio])
-    header = [f"published, {PUBLISHED_ROWS} rows", "coverage", "least", "most", "score / calibrated"]
+    header = [
+        f"published, {PUBLISHED_ROWS} rows",
+        "coverage",
+        "least",
+        "most",
+        "score / calibrated",
+    ]
     session.report.table(header, rows)
 
 

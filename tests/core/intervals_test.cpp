@@ -224,6 +224,16 @@ TEST(Intervals, FollowAChangeOfUnits) {
   EXPECT_NEAR(ratio.value(), 50, 2.5);
 }
 
+TEST(LabelSets, GradesStayInformativeBesideAnIdleCategory) {
+  const Dataset data = Generate({"a", "idle:text", "y:text"}, 300, [](Random& r) -> Record {
+    const int label = r.Index(2);
+    return {4 * label + r.Normal(), r.Index(2) > 0 ? "on" : "off", std::to_string(label)};
+  });
+  const std::vector<Range> grades = Fitted(data).Load({4.0, "on", "1"}).Grades();
+  EXPECT_LT(grades.at(0).high, 0.1);
+  EXPECT_GT(grades.at(1).low, 0.9);
+}
+
 TEST(LabelSets, HoldTheTrueLabelInAStratifiedSample) {
   const auto rows = [](int count, uint64_t seed) {
     return Generate(

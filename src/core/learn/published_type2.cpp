@@ -201,7 +201,9 @@ Type2RuleBase LabelRules(const Problem& problem, std::span<const Feature> featur
   const std::vector<int>& chosen = settings.features;
   Matrix cube = problem.z.Columns(chosen);
   const std::vector<Scaling> scalings = ScaleToUnitCube(cube);
-  std::vector<Range> origins(chosen.size(), {0, 1});
+  // From a whole range away, no variation is above a third. From the ends, a 0/1 feature would
+  // have all but 1, and every grade would run from 0 to 1.
+  std::vector<Range> origins(chosen.size(), {-1, 2});
   for (int j = 0; j < Count(chosen) && settings.from_zero; ++j) {
     origins[j].low = origins[j].high = scalings[j].Apply(features[chosen[j]].Encode(0));
   }

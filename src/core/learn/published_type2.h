@@ -21,7 +21,7 @@ struct LabelRuleSettings {
   std::vector<int> features;  // that have terms
   int rules;                  // for each label
   int rows;                   // of each label, at most
-  bool from_zero;  // variation is measured from a column's zero, and not from its farther end
+  bool from_zero;             // variation is measured from a column's zero, whatever its values
 };
 
 // Rules that each conclude a label, from that label's rows.

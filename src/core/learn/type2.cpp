@@ -47,9 +47,9 @@ int RulesOfALabel(const Problem& problem, const Type2Recipe& recipe, int rules, 
 }
 
 Calibration CalibrateLabelSets(const HeldOut& held, double coverage) {
-  std::vector<double> scores;
+  std::vector<double> scores(held.rows.rows());
   for (int i = 0; i < held.rows.rows(); ++i) {
-    scores.push_back(1 - held.answers[i][static_cast<int>(held.rows.target.values[i])]);
+    scores[i] = 1 - held.answers[i][static_cast<int>(held.rows.target.values[i])];
   }
   return Conformalize(scores, held.rows.weights, coverage);
 }

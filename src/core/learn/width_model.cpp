@@ -49,8 +49,8 @@ std::vector<Type2Rule> FindPremises(const Matrix& z, std::span<const int> featur
   std::vector<double> least_sigmas;
   for (const int feature : features) {
     const int j = Count(least_sigmas);
-    std::vector<double> values;
-    for (int i = 0; i < points.rows(); ++i) values.push_back(points[i][j] = z[i][feature]);
+    std::vector<double> values(points.rows());
+    for (int i = 0; i < points.rows(); ++i) values[i] = points[i][j] = z[i][feature];
     // Having a rare level does not put a row far from the data.
     const Range ends = Extent(values);
     const bool is_flag =
