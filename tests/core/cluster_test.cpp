@@ -146,6 +146,43 @@ TEST(Clusters, NoiseIsOneCluster) {
   }
 }
 
+TEST(Clusters, ABellBesideAFlatColumnIsOneCluster) {
+  for (int seed = 0; seed < 8; ++seed) {
+    const auto draw = [](Random& random) -> Record {
+      return {std::exp(random.Normal()), 18.0 + random.Index(60)};
+    };
+    const Dataset data = Generate({"spend", "age"}, seed % 2 == 0 ? 300 : 2000, draw, seed);
+    EXPECT_EQ(ClusterCount(FitClusters(data)), 1) << seed;
+  }
+}
+
+// Two near clusters, and a share of the rows whose first value is `far`.
+Dataset WithFarRows(double share, const std::function<double(Random&)>& far) {
+  return Generate({"a", "b", "y"}, 3000, [&](Random& random) -> Record {
+    if (random.Uniform() < share) return {far(random), random.Normal(), 2};
+    const double cluster = random.Index(2);
+    return {50 + 10 * cluster + random.Normal(), random.Normal(), cluster};
+  });
+}
+
+TEST(Clusters, ASmallGroupFarFromTheRestIsACluster) {
+  for (const double place : {-1e4, 300.0, 1e6}) {
+    const Dataset data = WithFarRows(0.01, [&](Random& random) { return place + random.Normal(); });
+    EXPECT_EQ(ClusterCount(FitClusters(data)), 3) << place;
+    EXPECT_GT(AdjustedRand(data), 0.99) << place;
+  }
+  const Dataset wide =
+      WithFarRows(0.03, [](Random& random) { return 5000 + 1000 * random.Normal(); });
+  EXPECT_EQ(ClusterCount(FitClusters(wide)), 3);
+  EXPECT_GT(AdjustedRand(wide), 0.99);
+}
+
+TEST(Clusters, CodesAndSlipsOfUnitsAreNoCluster) {
+  const auto slip = [](Random& random) { return 1000 * (55 + 5 * random.Normal()); };
+  EXPECT_EQ(ClusterCount(FitClusters(WithFarRows(0.01, slip))), 2);
+  EXPECT_EQ(ClusterCount(FitClusters(WithFarRows(0.03, [](Random&) { return -9999; }))), 2);
+}
+
 TEST(Clusters, CopiesOfRoundedNoiseAreOneCluster) {
   Dataset data = Generate({"a", "b"}, 200, [](Random& random) -> Record {
     return {std::round(5 * random.Normal()), std::round(5 * random.Normal())};

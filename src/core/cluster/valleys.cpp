@@ -6,7 +6,6 @@
 #include "core/base/cancel.h"
 #include "core/base/statistics.h"
 #include "core/cluster/whitening.h"
-#include "core/kernels/panel.h"
 
 namespace granular {
 namespace {
@@ -49,15 +48,35 @@ double LogLikelihood(const WeightedRows& rows, const Partition& parts, double ri
          mass * (whitening.log_volume() + rows.features() * std::log(2 * std::numbers::pi) / 2);
 }
 
-double BoxLogLikelihood(const WeightedRows& rows) {
-  const Panel columns(rows.z);
-  const double overhang = (rows.count() + 1.0) / (rows.count() - 1.0);
-  double log_volume = 0;
-  for (int j = 0; j < rows.features(); ++j) {
-    const Range extent = Extent({columns.data() + j * columns.stride(), rows.weights.size()});
-    log_volume += std::log(2 * extent.HalfWidth() * overhang + 1e-12);
+double BellLogLikelihood(const WeightedRows& rows, double ridge) {
+  return LogLikelihood(rows, PartitionBy(rows, std::vector<int>(rows.count())), ridge);
+}
+
+WeightedRows WithFeatures(const WeightedRows& rows, std::span<const int> features) {
+  WeightedRows kept{Matrix(rows.count(), Count(features)), rows.weights};
+  for (int i = 0; i < rows.count(); ++i) {
+    std::ranges::transform(features, kept.z[i].begin(), [&](int j) { return rows.z[i][j]; });
   }
-  return -rows.mass() * log_volume;
+  return kept;
+}
+
+// Of the rows, under a box in the features that are flatter than a bell, such as ages and dates,
+// and under a box or a Gaussian in the others.
+double BoxLogLikelihood(const WeightedRows& rows, double ridge) {
+  const double overhang = (rows.count() + 1.0) / (rows.count() - 1.0);
+  std::vector<int> bells;
+  double flat_part = 0;
+  double other_part = 0;
+  for (int j = 0; j < rows.features(); ++j) {
+    const WeightedRows one = WithFeatures(rows, std::array{j});
+    const double box =
+        -rows.mass() * std::log(2 * Extent(one.z.flat()).HalfWidth() * overhang + 1e-12);
+    const bool is_flat = box >= BellLogLikelihood(one, ridge);
+    (is_flat ? flat_part : other_part) += box;
+    if (!is_flat) bells.push_back(j);
+  }
+  if (bells.empty()) return flat_part;
+  return flat_part + std::max(other_part, BellLogLikelihood(WithFeatures(rows, bells), ridge));
 }
 
 struct Projection {
@@ -102,7 +121,7 @@ bool IsOneCloud(const WeightedRows& rows, std::span<const int> owners) {
   const double ridge = 1e-4 * variance.value() + 1e-12;
   const double penalty = (parts.count() - 1) * (rows.features() + 1);
   return LogLikelihood(rows, parts, ridge) <=
-         std::max(LogLikelihood(rows, whole, ridge) + penalty, BoxLogLikelihood(rows));
+         std::max(LogLikelihood(rows, whole, ridge) + penalty, BoxLogLikelihood(rows, ridge));
 }
 
 double ValleyDepth(const WeightedRows& rows, const Mixture& mixture, Edge edge) {

@@ -8,7 +8,8 @@
 // Tests of whether the rows thin out between granules, or the granules only tile one cloud.
 namespace granular {
 
-// True unless the parts explain the rows better than both one tilted Gaussian and a uniform box.
+// True unless the parts explain the rows better than one tilted Gaussian, a uniform box, and a
+// cloud that is a box in some features and a Gaussian in the rest.
 bool IsOneCloud(const WeightedRows& rows, std::span<const int> owners);
 
 // How far the number of rows between two granules falls below a log-concave profile, in square

@@ -18,6 +18,13 @@ constexpr double kUnrelatedStep = 1.0 / 128;
 constexpr double kMostCoarseSteps = 4.5;
 constexpr double kLeastExplained = 0.05;
 constexpr double kLeastSkew = 2;
+constexpr double kLeastFarSkew = 10;
+// Values past a fence are a group if they are this share of the rows. Much wider than all other
+// values together, they look like slips of units, and would drown the other clusters.
+constexpr double kLeastFarShare = 0.005;
+constexpr double kWidestFarGroup = 6;
+constexpr int kLeastFarRows = 10;
+constexpr double kMostFarWidths = 1e6;
 
 // The first values that are not missing, sorted.
 std::vector<double> Shape(const Series& series) {
@@ -42,16 +49,19 @@ double Jittered(const Feature& feature, double value, double step, Random& rando
   return feature.Encode(ClampFinite(value + step * (random.Uniform() - 0.5)));
 }
 
-// For a column with no negative value whose upper tail is much the longer.
+// For a column with no negative value whose upper tail is much the longer, or in which one value in
+// fifty dwarfs the rest.
 std::optional<double> LogShift(const Series& series) {
   const std::vector<double> sorted = Shape(series);
   const double step = StepOf(sorted);
   if (step == 0 || sorted.front() < 0) return std::nullopt;
   const size_t inset = sorted.size() / 20;
   const double median = sorted[sorted.size() / 2];
-  if (sorted[sorted.size() - 1 - inset] - median <= kLeastSkew * (median - sorted[inset])) {
-    return std::nullopt;
-  }
+  const double high = sorted[sorted.size() - 1 - inset];
+  const bool is_skewed = high - median > kLeastSkew * (median - sorted[inset]);
+  const bool has_giants = high > sorted[inset] &&
+                          Quantile(sorted, 0.98) - high > kLeastFarSkew * (high - sorted[inset]);
+  if (!is_skewed && !has_giants) return std::nullopt;
   const auto positive = std::ranges::upper_bound(sorted, 0.0);
   return std::max(step, positive[(sorted.end() - positive) / 20]);
 }
@@ -94,6 +104,34 @@ std::optional<double> ScaleUnlessCoarse(const Series& series, Feature& feature) 
   const double step = StepOf(sorted);
   if (step == 0) return width;
   return width / step < kMostCoarseSteps ? std::optional(step) : std::nullopt;
+}
+
+// The extent of the values on one side of the fenced range, if they are a group that stands apart:
+// not a few strays, a code such as -9999, or the rest of a heavy tail.
+std::optional<Range> FarGroup(const Series& series, Range fenced, double side) {
+  const double edge = side > 0 ? fenced.high : fenced.low;
+  std::vector<double> far;
+  std::ranges::copy_if(series.values, std::back_inserter(far),
+                       [&](double x) { return side * x > side * edge; });
+  far = Sorted(far);
+  if (Count(far) < kLeastFarRows || StepOf(far) == 0) return std::nullopt;
+  const Range core{Quantile(far, 0.1), Quantile(far, 0.9)};
+  const double half_gap = std::abs(core.Clamp(edge) / 2 - edge / 2);
+  const double unit = fenced.HalfWidth();
+  if (Count(far) < kLeastFarShare * Count(series.values) ||
+      core.HalfWidth() > kWidestFarGroup * unit || half_gap < unit / 2 ||
+      half_gap > kMostFarWidths * unit) {
+    return std::nullopt;
+  }
+  std::erase_if(far, [&](double x) { return !core.Widened(2).Contains(x); });
+  return Extent(far);
+}
+
+// The scale stays that of the other values, whose own clusters would otherwise shrink to a point.
+void AdmitFarGroups(const Series& series, Feature& feature) {
+  const Range fenced = feature.range;
+  feature.range.low = FarGroup(series, fenced, -1).value_or(fenced).low;
+  feature.range.high = FarGroup(series, fenced, 1).value_or(fenced).high;
 }
 
 // True if the histogram of the first values has a bin far below others on both sides of it.
@@ -174,6 +212,7 @@ std::vector<Feature> LearnClusterFeatures(const Plan& plan, Table& table) {
       feature.scaling.scale =
           ClampFinite(*step / (is_related[series] ? kFlagStep : kUnrelatedStep));
     } else {
+      AdmitFarGroups(warped.series[series], feature);
       numbers.push_back(&feature);
     }
     if (shifts[series]) TakeLogarithms(*shifts[series], feature);
