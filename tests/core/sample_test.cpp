@@ -134,6 +134,14 @@ TEST(Sample, WeightsSurviveSampling) {
   EXPECT_NEAR(asker.Estimate({0.5}), 0.5, 0.05);
 }
 
+TEST(Sample, ALoneCategoryOfCountedRowsIsAnInput) {
+  Dataset data{Fields({"town:text", "n", "y"}), {}};
+  for (int town = 0; town < 12; ++town) {
+    data.records.push_back({fmt::format("t{}", town), 100.0 + town, 2.0 * town});
+  }
+  EXPECT_LT(Asker(FitModel(data, R"({"weight": "n"})"), data.fields).Rmse(data), 0.1);
+}
+
 TEST(Sample, ItsSizeStopsGrowingWithTheRows) {
   const auto saved_bytes = [](int rows) {
     const Dataset data = Generate({"x", "note:text", "y"}, rows, [](Random& random) -> Record {

@@ -32,7 +32,10 @@ std::string ScreenCategory(const Plan& plan, const Sample& sample, std::span<con
   std::unordered_map<uint64_t, int64_t> counts;
   for (const SampledRow& row : rows) {
     PollCancel();
-    if (row.words[column] != kMissingWord) counts[row.words[column]] += std::lround(row.copies);
+    if (row.words[column] == kMissingWord) continue;
+    // Rows that GROUP BY has counted name each value of a lone input once, however common it is.
+    const bool is_counted = plan.inputs == 1 && row.counted > row.copies;
+    counts[row.words[column]] += std::lround(row.copies) + (is_counted ? 1 : 0);
   }
   int64_t total = 0;
   int64_t single = 0;
