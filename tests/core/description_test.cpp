@@ -159,6 +159,24 @@ TEST(Description, EachRuleNamesTheCategoryThatMattersMost) {
               Each(HasSubstr("insured")));
 }
 
+TEST(Description, EveryRuleHasRows) {
+  const Dataset data = Generate({"age", "noise", "y"}, 4000, [](Random& random) -> Record {
+    const double age = random.Index(100);
+    return {age, random.Normal(), std::abs(age - 50) + 0.005 * random.Normal()};
+  });
+  for (const char* options : {"{}", R"({"rules": 16})"}) {
+    const Model model = FitModel(data, options);
+    for (int r = 0; r < Count(model.rules); ++r) {
+      EXPECT_GT(PortraitOf(model, r).support, 1e-5) << options;
+    }
+  }
+}
+
+TEST(Description, ARangeThatReachesTheLastValueHasFewDigits) {
+  const Dataset data{Fields({"x", "y"}), {{1, 4.58961038961}, {1, 50}, {1, 95}}};
+  EXPECT_THAT(RuleText(FitModel(data), 0), HasSubstr("(4.5 to 95)"));
+}
+
 TEST(Description, SomeRuleStatesAPlainConjunction) {
   EXPECT_THAT(
       RulesAboutMembers("y:text",

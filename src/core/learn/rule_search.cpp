@@ -153,6 +153,7 @@ std::vector<Rule> Polish(Draft draft, const Problem& problem, const Rule& linear
     schedule.effort = 0.5;
     schedule.agreement *= 4;
   } while (schedule.agreement <= kMostAgreement && rules.size() > 1 && loss(rules, true) > goal);
+  DropDeadRules(rules, problem.z);
   return rules;
 }
 

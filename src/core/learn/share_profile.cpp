@@ -6,14 +6,29 @@
 namespace granular {
 namespace {
 
+constexpr int kMostDigits = 5;
+
+// An end that only stays within the extent with all its digits, such as 4.58961038961, passes it.
+Range RoundNumbers(Range range, Range extent) {
+  const Range within = RoundOutward(range, extent);
+  const Range beyond = RoundOutward(range, Range());
+  const auto is_short = [&](double end) {
+    if (!(range.HalfWidth() > 0)) return true;
+    return RoundToPower(end, LeadingPower(range.HalfWidth()) - kMostDigits) == end;
+  };
+  return {is_short(within.low) ? within.low : beyond.low,
+          is_short(within.high) ? within.high : beyond.high};
+}
+
 // Times round to a whole day, hour, minute or second, whichever the range has dozens of.
 Range RoundForUnit(Range range, Range extent, Unit unit) {
-  if (unit == Unit::kPlain) return RoundOutward(range, extent);
+  if (unit == Unit::kPlain) return RoundNumbers(range, extent);
   for (const double step : {kSecondsPerDay, 3600.0, 60.0, 1.0}) {
     if (range.HalfWidth() < 10 * step) continue;
-    return {std::floor(range.low / step) * step, std::ceil(range.high / step) * step};
+    return {ClampFinite(std::floor(range.low / step) * step),
+            ClampFinite(std::ceil(range.high / step) * step)};
   }
-  return range;
+  return unit == Unit::kInterval ? RoundNumbers(range, extent) : range;
 }
 
 // For each rule, the first value in this order at which more than `tail` of its weight has passed.

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kJudgedRows = 4096;
 constexpr double kLeastShare = 0.001;
+constexpr double kLeastRows = 0.1;
 // A rule that only ever corrects others has no rows to be described by. This is how often it has to
 // be the strongest, beside its total share.
 constexpr double kLeastWins = 0.2;
@@ -80,6 +81,18 @@ void DropIdleRules(Draft& draft, const Matrix& z) {
     if (totals[r] >= kLeastShare * rows && wins[r] >= kLeastWins * totals[r]) kept.push_back(r);
   }
   draft = draft.Select(kept);
+}
+
+void DropDeadRules(std::vector<Rule>& rules, const Matrix& z) {
+  Inference inference(rules, z.columns());
+  std::vector<double> totals(rules.size());
+  for (int i = 0; i < z.rows() && std::ranges::min(totals) < kLeastRows; ++i) {
+    PollCancel();
+    std::ranges::transform(totals, inference.Fire(z[i]), totals.begin(), std::plus());
+  }
+  for (int r = Count(rules) - 1; r >= 0; --r) {
+    if (totals[r] < kLeastRows) rules.erase(rules.begin() + r);
+  }
 }
 
 void MergeUnconditional(std::vector<Rule>& rules) {
