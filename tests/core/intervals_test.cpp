@@ -144,7 +144,8 @@ TEST(Intervals, HoldOnAverageWhenTheRowsAreFewOrCopied) {
     WeightedMean coverage;
     for (int seed = 0; seed < 20; ++seed) {
       Dataset data = Rows(Uneven, 40, seed);
-      for (int i = 0; i < 40 * (copies - 1); ++i) data.records.push_back(Record(data.records[i]));
+      data.records.resize(40 * copies);
+      for (int i = 40; i < 40 * copies; ++i) data.records[i] = data.records[i % 40];
       Asker asker = Fitted(data);
       coverage.Add(Coverage(asker, fresh), 1);
     }
