@@ -3,9 +3,11 @@
 import json
 import os
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn import datasets
 from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
@@ -21,24 +23,25 @@ MEAN_GOALS = {"clu": 0.90, "cls": 0.53}
 PUBLISHED_TABLES = ["cls_iris", "cls_wine", "cls_seeds", "cls_glass"]
 
 
-def load(database: Database, x: np.ndarray) -> None:
+def load(database: Database, x: NDArray[Any]) -> None:
     frame = pd.DataFrame(x).add_prefix("x")
     database.load("points", frame.assign(id=np.arange(len(frame))))
 
 
-def assignments(database: Database, **options: object) -> np.ndarray:
+def assignments(database: Database, **options: object) -> NDArray[Any]:
     query = """
         WITH m AS MATERIALIZED (SELECT granular.fit_clusters(p, %s::jsonb) AS model FROM points p)
         SELECT granular.assign(model, p) FROM m, points p ORDER BY id"""
     return np.array(database.run(query, json.dumps(options)).fetchall()).ravel()
 
 
-def k_means_by_silhouette(z: np.ndarray) -> np.ndarray:
+def k_means_by_silhouette(z: NDArray[Any]) -> NDArray[Any]:
     candidates = [KMeans(k, n_init=10, random_state=0).fit_predict(z) for k in range(2, 17)]
-    return max(candidates, key=lambda c: silhouette_score(z, c, sample_size=2000, random_state=0))
+    scores = [silhouette_score(z, each, sample_size=2000, random_state=0) for each in candidates]
+    return np.asarray(candidates[np.argmax(scores)])
 
 
-def cell(truth: np.ndarray, found: np.ndarray) -> str:
+def cell(truth: NDArray[Any], found: NDArray[Any]) -> str:
     return f"{adjusted_rand_score(truth, found):.2f} ({len(set(found) - {-1})})"
 
 
@@ -69,7 +72,8 @@ def labelled_tables(session: Session, prefix: str) -> None:
     session.report.at_least(f"mean on the {prefix}_ tables", float(means[0]), MEAN_GOALS[prefix])
 
 
-def shapes(seed: int) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+def shapes(seed: int) -> Iterator[tuple[Any, ...]]:
+    """The name, the rows and their true clusters."""
     yield "moons", *datasets.make_moons(1500, noise=0.06, random_state=seed)
     yield "rings", *datasets.make_circles(1500, noise=0.05, factor=0.5, random_state=seed)
     for side in (5, 7):

@@ -96,7 +96,8 @@ std::string EstimateText(double mean, Range range, Unit unit) {
     rounded = std::round(mean / step) * step;
   }
   return fmt::format("about {} ({}{})", ValueText(rounded, unit),
-                     range.low < range.high && range.Contains(rounded) ? "" : "mostly ", RangeText(range, unit));
+                     range.low < range.high && range.Contains(rounded) ? "" : "mostly ",
+                     RangeText(range, unit));
 }
 
 std::string ChangeText(double change, Unit unit) {
