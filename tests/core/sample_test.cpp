@@ -134,6 +134,14 @@ TEST(Sample, WeightsSurviveSampling) {
   EXPECT_NEAR(asker.Estimate({0.5}), 0.5, 0.05);
 }
 
+TEST(Sample, DrawsRowsHoweverSmallTheirWeights) {
+  const Dataset data = Generate({"x", "w", "y"}, 200, [](Random& random) -> Record {
+    const double x = random.Normal();
+    return {x, 1e-320, 2 * x};
+  });
+  EXPECT_LT(Asker(FitModel(data, R"({"weight": "w", "sample": 50})"), data.fields).Rmse(data), 0.1);
+}
+
 TEST(Sample, ALoneCategoryOfCountedRowsIsAnInput) {
   Dataset data{Fields({"town:text", "n", "y"}), {}};
   for (int town = 0; town < 12; ++town) {

@@ -27,10 +27,15 @@ uint64_t LabelOf(const Plan& plan, Words words) {
   return plan.label_column() < 0 ? 0 : words[plan.label_column()];
 }
 
+// Below this floor priorities would overflow and tie, and a cutoff at the tie would keep no row.
+double DrawingWeight(const Plan& plan, Words words) {
+  return std::max(WeightOf(plan, words), 1e-300);
+}
+
 // Priority sampling (Duffield, Lund and Thorup): heavy rows stay.
 double PriorityOf(const Plan& plan, const RowSet::Entry& row) {
   const double uniform = ToUnitInterval(SplitMix(row.hash, 1));
-  return plan.options.weight ? std::min(uniform / WeightOf(plan, row.words), kLargest) : uniform;
+  return plan.options.weight ? uniform / DrawingWeight(plan, row.words) : uniform;
 }
 
 // False for a row to skip; an error for a row that shows the call to be wrong.
@@ -268,7 +273,7 @@ std::vector<SampledRow> Sample::Draw(const Plan& plan) {
     const Stratum& stratum = strata_.at(label);
     const Tally& tally = tallies[label];
     const double weight = WeightOf(plan, entries[i].words);
-    double chance = std::min(weight * stratum.cutoff, 1.0);
+    double chance = std::min(DrawingWeight(plan, entries[i].words) * stratum.cutoff, 1.0);
     if (!plan.options.weight && tally.drawn > 0) {
       chance = static_cast<double>(tally.drawn) /
                static_cast<double>(std::max(stratum.rows - tally.certain, tally.drawn));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/error.h"
 #include "core/base/sort.h"
 #include "core/table/row_order.h"
 #include "core/table/sample.h"
@@ -101,6 +102,7 @@ Table Table::Subset(std::span<const int> chosen) const {
 
 Table MakeTable(const Plan& plan, Sample& sample) {
   std::vector<SampledRow> rows = sample.Draw(plan);
+  GRANULAR_CHECK(!rows.empty());
   Table table;
   table.ignored = plan.ignored;
   std::vector<int> columns;
