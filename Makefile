@@ -9,7 +9,7 @@ core_objects := $(patsubst %.cpp,%.o,$(call sources,src/core/*/*.cpp))
 test_objects := $(patsubst %.cpp,%.o,$(call sources,tests/core/*.cpp))
 core_libraries = -lhwy -lfmt
 script_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql \
-	evaluating.sql)
+	evaluating.sql evolving.sql)
 
 OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp))
 SHLIB_LINK = $(core_libraries)

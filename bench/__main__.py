@@ -18,6 +18,7 @@ SECTIONS = [
     "weak_spots",
     "clusters",
     "intervals",
+    "evolving",
 ]
 
 

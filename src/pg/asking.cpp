@@ -14,7 +14,7 @@ Datum Predict(FunctionCallInfo fcinfo, RowForm form) {
 Datum Classify(FunctionCallInfo fcinfo, RowForm form) {
   Predictor* predictor = PrepareQuestion(fcinfo, form, {"classify", Task::kClassifier});
   if (predictor == nullptr) PG_RETURN_NULL();
-  return TextDatum(predictor->model().target.labels[ArgMax(predictor->Probabilities())]);
+  return Return(fcinfo, LabelDatum(predictor->Classify()));
 }
 
 Datum Probability(FunctionCallInfo fcinfo, RowForm form) {
@@ -42,13 +42,20 @@ Datum Probabilities(FunctionCallInfo fcinfo, RowForm form) {
 Datum Assign(FunctionCallInfo fcinfo, RowForm form) {
   Predictor* predictor = PrepareQuestion(fcinfo, form, {"assign", Task::kClusters});
   if (predictor == nullptr) PG_RETURN_NULL();
-  PG_RETURN_INT64(predictor->cluster_ids()[ArgMax(predictor->ClusterMemberships())]);
+  return Return(fcinfo, IdDatum(predictor->Assign()));
 }
 
 Datum ClusterMemberships(FunctionCallInfo fcinfo, RowForm form) {
   const ResultSet result(fcinfo);
   Predictor* predictor = PrepareQuestion(fcinfo, form, {"memberships", Task::kClusters});
   if (predictor == nullptr) PG_RETURN_VOID();
+  if (EvolvingPredictor* evolving = predictor->evolving()) {
+    for (const auto& [cluster, grades] : evolving->Memberships()) {
+      result.Add({IdDatum(cluster), NumberDatum(grades.upper), NumberDatum(grades.lower),
+                  NumberDatum(grades.upper)});
+    }
+    PG_RETURN_VOID();
+  }
   const std::span<const double> memberships = predictor->ClusterMemberships();
   for (const int cluster : OrderBy(Count(memberships), [&](int k) { return -memberships[k]; })) {
     result.Add({Present(Int64GetDatum(predictor->cluster_ids()[cluster])),

@@ -38,6 +38,14 @@ inline NullableDatum NumberDatum(std::optional<double> number) {
   return number ? Present(Float8GetDatum(*number)) : kNull;
 }
 
+inline NullableDatum IdDatum(std::optional<int64_t> id) {
+  return id ? Present(Int64GetDatum(*id)) : kNull;
+}
+
+inline NullableDatum LabelDatum(std::optional<std::string_view> label) {
+  return label ? Present(TextDatum(*label)) : kNull;
+}
+
 inline Datum Return(FunctionCallInfo fcinfo, NullableDatum result) {
   fcinfo->isnull = result.isnull;
   return result.value;

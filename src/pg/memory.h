@@ -24,17 +24,22 @@ class ContextMemory final : public std::pmr::memory_resource {
   MemoryContext context_;
 };
 
+// A new object on the heap, which is deleted when the context is reset.
+template <class T>
+T* NewOwnedBy(MemoryContext context) {
+  auto* callback = static_cast<MemoryContextCallback*>(
+      CallServer([&] { return MemoryContextAllocZero(context, sizeof(MemoryContextCallback)); }));
+  callback->func = [](void* state) { delete static_cast<T*>(state); };
+  callback->arg = new T();
+  MemoryContextRegisterResetCallback(context, callback);
+  return static_cast<T*>(callback->arg);
+}
+
 // The object that one place in a query keeps between its calls. It is deleted with the query.
 template <class T>
 T& CallSiteState(FunctionCallInfo fcinfo) {
   FmgrInfo* site = fcinfo->flinfo;
-  if (site->fn_extra == nullptr) {
-    auto* callback = static_cast<MemoryContextCallback*>(CallServer(
-        [&] { return MemoryContextAllocZero(site->fn_mcxt, sizeof(MemoryContextCallback)); }));
-    callback->func = [](void* state) { delete static_cast<T*>(state); };
-    callback->arg = site->fn_extra = new T();
-    MemoryContextRegisterResetCallback(site->fn_mcxt, callback);
-  }
+  if (site->fn_extra == nullptr) site->fn_extra = NewOwnedBy<T>(site->fn_mcxt);
   return *static_cast<T*>(site->fn_extra);
 }
 

@@ -1,13 +1,8 @@
 #include "pg/question.h"
 
 #include "core/base/bounded_cache.h"
-#include "core/base/error.h"
 #include "core/model/match.h"
 #include "pg/memory.h"
-
-extern "C" {
-#include "funcapi.h"
-}
 
 namespace granular {
 namespace {
@@ -15,7 +10,7 @@ namespace {
 struct CallSite {
   RowSource source;
   BoundedCache<Binding> bindings{kCallSiteCacheBytes};
-  TupleDesc result_type = nullptr;
+  ResultRow result;
 };
 
 Binding& Bind(CallSite& site, Datum model, const Question& question) {
@@ -57,16 +52,6 @@ Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question
   return Bind(site, PG_GETARG_DATUM(0), question).Load(site.source);
 }
 
-TupleDesc ResultRowType(FunctionCallInfo fcinfo) {
-  TupleDesc& type = CallSiteState<CallSite>(fcinfo).result_type;
-  if (type != nullptr) return type;
-  CallServer([&] {
-    MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
-    get_call_result_type(fcinfo, nullptr, &type);
-    MemoryContextSwitchTo(caller);
-  });
-  GRANULAR_CHECK(type != nullptr);
-  return type;
-}
+ResultRow& ResultRowOf(FunctionCallInfo fcinfo) { return CallSiteState<CallSite>(fcinfo).result; }
 
 }  // namespace granular

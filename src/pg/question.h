@@ -3,9 +3,8 @@
 #include "core/model/predictor.h"
 #include "pg/guard.h"
 #include "pg/model_value.h"
+#include "pg/result_row.h"
 #include "pg/row_source.h"
-
-struct TupleDescData;
 
 namespace granular {
 
@@ -43,8 +42,8 @@ class Binding {
 // The call's model with its row loaded, or null where the answer is NULL.
 Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question& question);
 
-// The composite type that the call returns, once PrepareQuestion has given a model.
-TupleDescData* ResultRowType(FunctionCallInfo fcinfo);
+// For an asking function that returns a composite.
+ResultRow& ResultRowOf(FunctionCallInfo fcinfo);
 
 }  // namespace granular
 

@@ -1,4 +1,5 @@
 #include "core/present/cluster_text.h"
+#include "core/present/evolving_text.h"
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
 #include "core/present/summary.h"
@@ -14,6 +15,13 @@ Datum Rules(FunctionCallInfo fcinfo) {
   const ResultSet result(fcinfo);
   const LoadedModel loaded = LoadModel(PG_GETARG_DATUM(0));
   const Model& model = loaded.predictor->model();
+  if (model.evolver) {
+    for (int id = 0; const BoxRuleText& rule : BoxRuleTexts(model)) {
+      result.Add({Present(Int32GetDatum(++id)), Present(TextDatum(rule.sentence)),
+                  NumberDatum(rule.support), Present(JsonbDatum(rule.conditions_json)),
+                  Present(JsonbDatum(rule.consequent_json)), IdDatum(rule.cluster)});
+    }
+  }
   for (int r = 0; r < Count(model.rules); ++r) {
     result.Add({Present(Int32GetDatum(r + 1)), Present(TextDatum(RuleText(model, r))),
                 model.description ? NumberDatum(model.description->portraits[r].support) : kNull,
@@ -36,7 +44,9 @@ Datum Clusters(FunctionCallInfo fcinfo) {
   const ResultSet result(fcinfo);
   const LoadedModel loaded = LoadModel(PG_GETARG_DATUM(0));
   loaded.predictor->RequireTask(Task::kClusters, "clusters");
-  for (const ClusterText& cluster : ClusterTexts(loaded.predictor->model())) {
+  const Model& model = loaded.predictor->model();
+  for (const ClusterText& cluster :
+       model.evolver ? EvolvingClusterTexts(model) : ClusterTexts(model)) {
     result.Add({Present(Int64GetDatum(cluster.id)), NumberDatum(cluster.share),
                 Present(TextDatum(cluster.description)), Present(JsonbDatum(cluster.center_json))});
   }

@@ -1,11 +1,8 @@
 // The asking functions that need a type-2 model. Each has a form that takes a coverage.
-#include "core/base/error.h"
 #include "pg/datum.h"
 #include "pg/question.h"
 
 extern "C" {
-#include "access/htup_details.h"
-#include "funcapi.h"
 #include "utils/array.h"
 }
 
@@ -25,16 +22,9 @@ Datum PredictInterval(FunctionCallInfo fcinfo, RowForm form) {
   if (predictor == nullptr) PG_RETURN_NULL();
   const auto [estimate, ends] =
       predictor->EstimateInterval(CoverageArgument<kTakesCoverage>(fcinfo));
-  std::array values = {Float8GetDatum(estimate), Float8GetDatum(ends.low),
-                       Float8GetDatum(ends.high)};
-  std::array<bool, 3> nulls{};
-  TupleDesc type = ResultRowType(fcinfo);
-  const auto is_number = [&](int column) {
-    return TupleDescAttr(type, column)->atttypid == FLOAT8OID;
-  };
-  GRANULAR_CHECK(type->natts == 3 && is_number(0) && is_number(1) && is_number(2));
-  return CallServer(
-      [&] { return HeapTupleGetDatum(heap_form_tuple(type, values.data(), nulls.data())); });
+  return ResultRowOf(fcinfo).Of(fcinfo, {{FLOAT8OID, NumberDatum(estimate)},
+                                         {FLOAT8OID, NumberDatum(ends.low)},
+                                         {FLOAT8OID, NumberDatum(ends.high)}});
 }
 
 template <bool kTakesCoverage>

@@ -74,4 +74,11 @@ Json ParseJson(std::string_view text, Fault fault, std::string_view subject) {
   return Json::parse(text);
 }
 
+bool IsValidText(std::string_view text) {
+  const Json json = text;
+  return text.find('\0') == std::string_view::npos &&
+         json.dump(-1, ' ', false, Json::error_handler_t::ignore) ==
+             json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace granular

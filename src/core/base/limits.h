@@ -26,6 +26,13 @@ inline constexpr int kMaxIterations = 100'000;
 // Each of them takes eight values of JSON.
 inline constexpr int kMaxType2Terms = 500'000;
 
+inline constexpr int kMaxGranules = 512;
+inline constexpr int kMaxEvolvingInputs = 500;
+// Of an evolving model: the square of the difference of two readings stays finite.
+inline constexpr double kMaxReading = 1e150;
+// Counters stay exact as doubles, and far from overflow.
+inline constexpr int64_t kMaxCount = int64_t{1} << 53;
+
 // `evaluate` measures clusters on this many distinct rows, and counts this many pairs of a label
 // and an answer.
 inline constexpr int kMaxValidityRows = 4096;

@@ -10,10 +10,11 @@
 
 namespace granular {
 
-enum class Task { kRegressor, kClassifier, kClusters };
+enum class Task { kRegressor, kClassifier, kClusters, kEvolving };
 
 inline std::span<const std::string_view> NamesOf(Task /*task*/) {
-  static constexpr std::array<std::string_view, 3> kNames = {"regressor", "classifier", "clusters"};
+  static constexpr std::array<std::string_view, 4> kNames = {"regressor", "classifier", "clusters",
+                                                             "evolving"};
   return kNames;
 }
 

@@ -7,11 +7,15 @@
 namespace granular {
 namespace {
 
+// An evolving model is scored by its clusters.
+Task TaskOf(const Model& model) { return model.evolver ? Task::kClusters : model.task; }
+
 Plan PositionsPlan(const Model& model) {
   Plan plan;
   plan.task = Task::kClusters;
   plan.options = ParseOptions(plan.task, fmt::format(R"({{"sample": {}}})", kMaxValidityRows));
-  plan.columns.resize(model.features.size() + ClusterIds(model.rules).size());
+  plan.columns.resize(model.evolver ? model.inputs.size() + model.evolver->Clusters().size()
+                                    : model.features.size() + ClusterIds(model.rules).size());
   return plan;
 }
 
@@ -19,8 +23,8 @@ Plan PositionsPlan(const Model& model) {
 
 Examinee::Examinee(const Model& model, std::string_view identity,
                    std::optional<std::string> label_column)
-    : kinship(model.has_clusters() ? Hash(identity) : 0) {
-  if (model.has_clusters()) {
+    : kinship(TaskOf(model) == Task::kClusters ? Hash(identity) : 0) {
+  if (TaskOf(model) == Task::kClusters) {
     positions.emplace(PositionsPlan(model));
     if (label_column) truth = {std::move(*label_column), ColumnKind::kCategory};
   } else {
@@ -40,8 +44,7 @@ void Evaluation::Admit(Task task, uint64_t kinship) {
 }
 
 void Evaluation::Add(const Examinee& examinee, Predictor& predictor, const Cell& truth) {
-  const Task task = predictor.model().task;
-  Admit(task, examinee.kinship);
+  Admit(TaskOf(predictor.model()), examinee.kinship);
   if (truth.text.size() > kMaxLabelBytes) {
     throw Error(Fault::kOverLimit,
                 fmt::format("column {} has a label of over {} bytes",
@@ -49,6 +52,7 @@ void Evaluation::Add(const Examinee& examinee, Predictor& predictor, const Cell&
                 "Use shorter labels.");
   }
   if (examinee.positions) {
+    if (predictor.evolving() != nullptr && !predictor.Assign()) return Skip();
     AddPosition(*examinee.positions, predictor, truth);
   } else if (truth.has_text()) {
     AddLabel(predictor, truth.text);
@@ -87,8 +91,11 @@ void Evaluation::AddLabel(Predictor& predictor, std::string_view label) {
 
 void Evaluation::AddPosition(const SharedPlan& plan, Predictor& predictor, const Cell& truth) {
   static std::vector<Cell> cells;
-  const std::span<const double> memberships = predictor.ClusterMemberships();
-  const std::span<const double> position = predictor.Position();
+  EvolvingPredictor* evolving = predictor.evolving();
+  const std::span<const double> memberships =
+      evolving != nullptr ? evolving->CrispMemberships() : predictor.ClusterMemberships();
+  const std::span<const double> position =
+      evolving != nullptr ? evolving->Position() : predictor.Position();
   tally_.features = Count(position);
   cells.resize(position.size() + memberships.size());
   auto cell = cells.begin();

@@ -3,6 +3,7 @@
 #include "core/base/archive.h"
 #include "core/base/hash.h"
 #include "core/model/consistency.h"
+#include "core/model/evolving.h"
 
 namespace granular {
 namespace {
@@ -52,6 +53,7 @@ void Transfer(Archive& archive, Model& model) {
                 "If a later release wrote the model, upgrade granular.");
   }
   archive.Field("task", model.task);
+  if (model.task == Task::kEvolving) return TransferEvolving(archive, model);
   archive.Optional("method", model.method, Method::kFggca);
   archive.Optional("published", model.published);
   archive.Field("inputs", model.inputs);
@@ -81,6 +83,7 @@ std::string ModelToJson(const Model& model) {
 
 Model ModelFromJson(std::string_view json) {
   auto model = Archive::Read<Model>(json, Archive::Encoding::kJson, "model");
+  if (model.evolver) return model;
   CheckRules(model);
   if (model.description && model.description->parameters != ParameterDigest(model)) {
     model.description.reset();

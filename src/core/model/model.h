@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/options.h"
+#include "core/evolve/evolver.h"
 #include "core/fuzzy/rule.h"
 #include "core/model/novelty.h"
 #include "core/model/portrait.h"
@@ -48,7 +50,8 @@ struct Model {
   Target target;            // unused in a cluster model
   std::vector<Rule> rules;  // none if the type-2 rules give the answer
   std::optional<Type2> type2;
-  std::optional<double> fuzzifier;  // of a cluster model; see Memberships
+  std::optional<double> fuzzifier;         // of a cluster model; see Memberships
+  std::shared_ptr<const Evolver> evolver;  // of an evolving model, in place of features and rules
   std::optional<Description> description;
   std::optional<Novelty> novelty;
   std::optional<Training> training;

@@ -20,6 +20,12 @@ inline std::span<const std::string_view> NamesOf(Grade /*grade*/) {
   return kNames;
 }
 
+// From the shares of all rows that lie below the range and above it.
+constexpr Grade GradeBetween(double below, double above) {
+  if (above > 2 * below) return Grade::kLow;
+  return below > 2 * above ? Grade::kHigh : Grade::kMedium;
+}
+
 // A crisp condition that most of a rule's rows meet, in the column's own units. At most one of
 // range, one_of and none_of is set.
 struct Condition {

@@ -16,8 +16,16 @@ std::string_view FunctionsFor(Task task) {
       return "granular.classify, granular.probability or granular.probabilities";
     case Task::kClusters:
       return "granular.assign or granular.memberships";
+    case Task::kEvolving:
+      return "granular.assign, granular.anomaly or, if it has the option \"label\", "
+             "granular.classify";
   }
   return "";
+}
+
+std::string WithArticle(Task task) {
+  return fmt::format("{} {}", task == Task::kEvolving ? "an" : "a",
+                     NamesOf(task)[static_cast<int>(task)]);
 }
 
 }  // namespace
@@ -31,15 +39,18 @@ Predictor::Predictor(Model model)
   if (model_.has_clusters()) {
     memberships_.emplace(model_.rules, Count(model_.features), model_.fuzzifier);
   }
+  if (model_.evolver) evolving_.emplace(*model_.evolver);
   if (model_.novelty) novelty_.emplace(*model_.novelty);
 }
 
 void Predictor::RequireTask(Task task, std::string_view function) const {
   if (model_.task == task) return;
+  if (evolving_ && task == Task::kClusters) return;
+  // It gives a label, but no probabilities.
+  if (evolving_ && function == "classify" && model_.evolver->settings().label) return;
   throw Error(Fault::kBadArgument,
-              fmt::format("{} needs a {} model, and this is a {} model", function,
-                          NamesOf(task)[static_cast<int>(task)],
-                          NamesOf(task)[static_cast<int>(model_.task)]),
+              fmt::format("{} needs {} model, and this is {} model", function, WithArticle(task),
+                          WithArticle(model_.task)),
               fmt::format("Use {}.", FunctionsFor(model_.task)));
 }
 
@@ -55,6 +66,15 @@ std::span<const double> Predictor::Probabilities() {
     type2_->Probabilities(probabilities_);
   }
   return probabilities_;
+}
+
+std::optional<std::string_view> Predictor::Classify() {
+  if (evolving_) return evolving_->Classify();
+  return model_.target.labels[ArgMax(Probabilities())];
+}
+
+std::optional<int64_t> Predictor::Assign() {
+  return evolving_ ? evolving_->Assign() : cluster_ids()[ArgMax(ClusterMemberships())];
 }
 
 Type2Predictor& Predictor::RequireType2(std::string_view function) {
@@ -95,6 +115,7 @@ std::vector<Range> Predictor::Grades() {
 }
 
 std::optional<double> Predictor::Anomaly() {
+  if (evolving_) return evolving_->Anomaly();
   if (!novelty_) return std::nullopt;
   const double distance = novelty_->Distance(
       memberships_ ? encoder_.with_gaps() : encoder_.for_conditions(), encoder_.unclamped());

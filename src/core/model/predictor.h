@@ -7,6 +7,7 @@
 
 #include "core/fuzzy/inference.h"
 #include "core/fuzzy/memberships.h"
+#include "core/model/evolving_predictor.h"
 #include "core/model/model.h"
 #include "core/model/type2_predictor.h"
 #include "core/table/encoder.h"
@@ -22,11 +23,19 @@ class Predictor {
 
   const Model& model() const { return model_; }
 
-  // An error that names the right function if the model is not for this task.
+  // An error that names the right function if the model is not for this task. An evolving
+  // model serves for clusters.
   void RequireTask(Task task, std::string_view function) const;
 
   // `row` has a cell for each input. False if every used input is missing.
-  bool Load(Row row) { return encoder_.Encode(row); }
+  bool Load(Row row) { return evolving_ ? evolving_->Load(row) : encoder_.Encode(row); }
+
+  // Null unless the model is an evolving one.
+  EvolvingPredictor* evolving() { return evolving_ ? &*evolving_ : nullptr; }
+
+  // The likeliest label, and the cluster. Only an evolving model can have none yet.
+  std::optional<std::string_view> Classify();
+  std::optional<int64_t> Assign();
 
   double Estimate() {
     return inference_ ? model_.target.Decode(Outputs()[0]) : type2_->Reduced().estimate;
@@ -62,6 +71,7 @@ class Predictor {
   std::optional<Inference> inference_;
   std::optional<Type2Predictor> type2_;
   std::optional<Memberships> memberships_;
+  std::optional<EvolvingPredictor> evolving_;
   std::optional<NoveltyScorer> novelty_;
   std::vector<double> probabilities_;
 };

@@ -93,6 +93,29 @@ std::string ConsequentJson(const Model& model, int rule) {
   return json.dump();
 }
 
+std::string BoxConditionsJson(const Model& model, const BoxRule& rule, const Portrait& portrait) {
+  Json terms = Json::array();
+  for (int j = 0; j < Count(model.inputs); ++j) {
+    const double center = rule.box.center[j];
+    const double inner = rule.box.inner[j];
+    const double outer = rule.box.outer[j];
+    terms.push_back(
+        {{"input", model.inputs[j].name},
+         {"center", center},
+         {"trapezoid", {center - outer, center - inner, center + inner, center + outer}},
+         {"lower_triangle", {center - inner, center, center + inner}}});
+  }
+  return Json{
+      {"granule", rule.outline.id}, {"terms", terms}, {"printed", PrintedJson(model, portrait)}}
+      .dump();
+}
+
+std::string BoxConsequentJson(const Model& model, const BoxRule& rule) {
+  Json json = {{"cluster_id", rule.cluster != 0 ? Json(rule.cluster) : Json()}};
+  if (rule.label != 0) json["label"] = model.evolver->labels()[rule.label - 1];
+  return json.dump();
+}
+
 std::string Type2ConditionsJson(const Model& model, int rule) {
   const Type2RuleBase& base = model.type2->base;
   Json json = {{"terms", Json::array()}};

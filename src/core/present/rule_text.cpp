@@ -68,7 +68,8 @@ std::string ConditionText(const Model& model, const Condition& condition) {
   if (condition.range) {
     text = RangeText(*condition.range, input.unit);
     if (condition.range->low < condition.range->high) {
-      const auto grade = model.description ? GradeText(condition.grade, input.unit) : "in range";
+      const auto grade =
+          model.description || model.evolver ? GradeText(condition.grade, input.unit) : "in range";
       text = fmt::format("{} ({})", grade, text);
     }
   } else if (!condition.one_of.empty() || !condition.none_of.empty()) {
@@ -82,7 +83,7 @@ std::string ConditionText(const Model& model, const Condition& condition) {
 
 std::string Sentence(const Model& model, int rules, const Portrait& portrait,
                      const std::string& outcome) {
-  if (rules == 1) return "OVERALL " + outcome;
+  if (rules == 1 && !model.evolver) return "OVERALL " + outcome;
   if (portrait.conditions.empty()) return "OTHERWISE " + outcome;
   std::string premise;
   for (const Condition& condition : portrait.conditions) {

@@ -48,6 +48,14 @@ std::string SummaryJson(const Model& model) {
   };
   if (model.target.has_labels()) json["labels"] = model.target.labels;
   if (model.has_clusters()) json["clusters"] = ClusterIds(model.rules).size();
+  if (const Evolver* evolver = model.evolver.get()) {
+    json.update({{"method", "eix"},
+                 {"target", evolver->settings().label ? Json(model.target.name) : Json()},
+                 {"rules", evolver->Rules().size()},
+                 {"clusters", evolver->Clusters().size()},
+                 {"warming_up", evolver->rows_learned() < Alarm::kWarmUpRows}});
+    if (evolver->settings().label) json["labels"] = evolver->labels();
+  }
   if (model.type2) {
     const std::optional<Calibration>& calibration = model.type2->calibration;
     json["type2_rules"] = model.type2_rules();
