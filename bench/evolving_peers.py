@@ -39,7 +39,9 @@ def _score(learner: Any, rows: list[dict[int, float]], truth: np.ndarray) -> flo
             # Predicting changes some of these learners.
             frozen = copy.deepcopy(learner)
             found = np.array([frozen.predict_one(row) for row in rows[block]])
-            scores.append(adjusted_rand_score(*(v[truth[block] >= 0] for v in (truth[block], found))))
+            scores.append(
+                adjusted_rand_score(*(v[truth[block] >= 0] for v in (truth[block], found)))
+            )
         for row in rows[block]:
             learner.learn_one(row)
         if time.process_time() - start > MOST_SECONDS:

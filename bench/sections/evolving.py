@@ -97,7 +97,9 @@ def alerts(session: Session) -> None:
             rates.append(1000 * np.delete(is_alert, faults).mean())
             # In an exponential column, one healthy value in 3,000 is as far out.
             shares.append(is_alert[faults].mean() if law != "exponential" else np.nan)
-            cells.append(f"{rates[-1]:.2f}" + ("" if law == "exponential" else f", {shares[-1]:.0%}"))
+            cells.append(
+                f"{rates[-1]:.2f}" + ("" if law == "exponential" else f", {shares[-1]:.0%}")
+            )
         rows.append([law, *cells])
     header = ["false alerts in 1,000; 8 sigmas caught", *(f"{n} columns" for n in COLUMN_COUNTS)]
     session.report.table(header, rows)

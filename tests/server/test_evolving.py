@@ -11,7 +11,7 @@ from test_memory import growth
 SLOW_OPTIONS = """'{"published": true, "rho": 0}'"""
 SLOW_QUERIES = {
     "evolve": f"SELECT granular.evolve(t, {SLOW_OPTIONS}) FROM t",
-    "backtest": f"SELECT count(v) FROM (SELECT granular.backtest(t, {SLOW_OPTIONS}) OVER () v FROM t) s",
+    "backtest": f"SELECT granular.backtest(t, {SLOW_OPTIONS}) OVER () FROM t",
     "evolve_from": "SELECT granular.evolve_from(model, ARRAY(SELECT t FROM t)) FROM m",
 }
 
