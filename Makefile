@@ -9,13 +9,15 @@ core_objects := $(patsubst %.cpp,%.o,$(call sources,src/core/*/*.cpp))
 test_objects := $(patsubst %.cpp,%.o,$(call sources,tests/core/*.cpp))
 core_libraries = -lhwy -lfmt
 script_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql \
-	evaluating.sql evolving.sql)
+	evaluating.sql evolving.sql streams.sql)
 
-OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp))
+OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp src/pg/stream/*.cpp))
 SHLIB_LINK = $(core_libraries)
 DATA_built = granular--$(version).sql
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
 REGRESS_OPTS = --inputdir=$(srcdir) --load-extension=granular --encoding=UTF8 --no-locale
+ISOLATION = $(basename $(notdir $(call sources,specs/*.spec)))
+ISOLATION_OPTS = $(REGRESS_OPTS)
 EXTRA_CLEAN = unit_tests $(test_objects) $(OBJS:.o=.d) $(test_objects:.o=.d)
 
 # The server's LLVM cannot compile C++20 to bitcode.

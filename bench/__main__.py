@@ -14,6 +14,7 @@ SECTIONS = [
     "readability",
     "speed",
     "memory",
+    "streams",
     "determinism",
     "weak_spots",
     "clusters",

@@ -1,5 +1,6 @@
 """Learns rules for one column of a CSV file, on a throw-away PostgreSQL, and prints them with
-their error on held-out rows. With no arguments, uses examples/seattle-weather.csv."""
+their error on held-out rows. With no arguments, uses examples/seattle-weather.csv, and then
+watches simulated sensors through a stream."""
 
 import argparse
 import sys
