@@ -74,13 +74,12 @@ start_server() {
     </dev/null >"$server_log" 2>&1 &
   server_pid=$!
   at_exit stop_server
-  wait_for_server
+  wait_for_server && quietly psql -c 'CREATE EXTENSION granular'
 }
 
 # The whole way from a fresh machine to a running server.
 build_and_start_server() {
   require_toolchain
   build_extension || die "the build failed"
-  start_server || die "the server did not start"
-  quietly psql -c 'CREATE EXTENSION granular' || die "the extension did not load"
+  start_server || die "the server did not start with the extension"
 }

@@ -106,7 +106,7 @@ Datum Backtest(FunctionCallInfo fcinfo) {
     options.value = WinGetFuncArgCurrent(window, 1, &options.isnull);
     // Lets the server drop the rows that have gone by.
     WinSetMarkPosition(window, WinGetCurrentPosition(window));
-    return WinGetPartitionLocalMemory(window, sizeof(Evolution*));
+    return WinGetPartitionLocalMemory(window, sizeof(void*));
   }));
   if (*evolution == nullptr) *evolution = &Evolution::New(GetMemoryChunkContext(evolution));
   if (row.isnull) PG_RETURN_NULL();

@@ -182,11 +182,15 @@ CREATE FUNCTION granular.drop_stream(stream text) RETURNS void
 COMMENT ON FUNCTION granular.drop_stream(text)
   IS 'removes a stream with its models and events, and leaves the source as it is';
 
--- Following the source. A dependency in the catalogs would not survive a dump.
+-- Following the source. A dependency in the catalogs would not survive a dump. These run
+-- for every role, and must not fail the commands of one that is barred from the schema.
 
 CREATE FUNCTION granular._drop_streams_with_source() RETURNS event_trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+  IF NOT has_schema_privilege('granular', 'USAGE') THEN
+    RETURN;
+  END IF;
   PERFORM granular._drop_stream_table(dropped.name, n.oid)
   FROM (SELECT address_names[1] AS schema, address_names[1:2] AS source, address_names[3] AS name
         FROM pg_event_trigger_dropped_objects()
@@ -208,6 +212,9 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   command text;
 BEGIN
+  IF NOT has_schema_privilege('granular', 'USAGE') THEN
+    RETURN;
+  END IF;
   IF TG_EVENT = 'ddl_command_start' THEN
     PERFORM set_config('granular._sources',
                        coalesce(jsonb_object_agg(stream_table::oid, source::oid), '{}')::text, true)

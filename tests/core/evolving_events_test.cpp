@@ -191,7 +191,7 @@ TEST(EvolvingEvents, AnEventIsRaisedExactlyWhereTheScoreIsAboveTheOption) {
     Evolver evolver = NewEvolver(3, fmt::format(R"({{"alert_above": {}}})", level));
     std::vector<int> above;
     const std::vector<DatedEvent> events = Teach(evolver, 6000, [&](int row) {
-      const Readings readings = Around(row % 300 == 0 ? 9 * random.Normal() : 0, 3, random);
+      Readings readings = Around(row % 300 == 0 ? 9 * random.Normal() : 0, 3, random);
       if (evolver.Anomaly(readings) > level) above.push_back(row);
       return readings;
     });

@@ -63,7 +63,8 @@ TEST(Kernels, PanelSumsMatchPlainLoops) {
         return ValuesOf(out);
       });
     };
-    expect(squares, SquaredDistances, centers);
+    expect(
+        squares, [](auto&&... arguments) { SquaredDistances(arguments...); }, centers);
     expect(quartics, QuarticDistances, centers, factors);
     expect(firings, LogFirings, centers, factors, starts);
     expect(lines, LineValues, factors, starts);

@@ -90,6 +90,15 @@ def test_another_table_cannot_feed_or_remove_a_stream(db: Connection, users: lis
     assert seen(db) == 300
 
 
+def test_a_role_barred_from_the_schema_can_change_its_tables(
+    db: Connection, users: list[str]
+) -> None:
+    db.execute(f"""
+        REVOKE USAGE ON SCHEMA granular FROM PUBLIC; SET ROLE {users[1]};
+        CREATE TABLE mine (a int); ALTER TABLE mine ADD b int; DROP TABLE mine""")
+    assert value(db, "SELECT to_regclass('mine')") is None
+
+
 def test_the_search_path_plays_no_part(db: Connection) -> None:
     db.execute(f"""
         {FEED}; {rows(5)};

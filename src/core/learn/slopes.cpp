@@ -87,8 +87,8 @@ std::vector<Slope> LargestSlopes(const Model& model, const Matrix& z, const Matr
   std::vector<double> own_weights(z.rows());
   for (int i = 0; i < z.rows(); ++i) own_weights[i] = weights[i][rule];
   const Matrix rows = z.Rows(DrawByWeight(own_weights, kDrawnRows));
-  std::vector<double> answers;
-  for (int i = 0; i < rows.rows(); ++i) answers.push_back(answer(rows[i]));
+  std::vector<double> answers(rows.rows());
+  for (int i = 0; i < rows.rows(); ++i) answers[i] = answer(rows[i]);
   const std::vector<double> deviations = Deviations(rows);
 
   std::vector<Slope> measured;

@@ -32,8 +32,8 @@ struct Split {
 
 // Between values that cut the feature into about equally full bins.
 std::vector<double> EdgesOf(const Matrix& z, int feature, int rows, int bins) {
-  std::vector<double> values;
-  for (int i = 0; i < std::min(rows, kEdgeRows); ++i) values.push_back(z[i][feature]);
+  std::vector<double> values(std::min(rows, kEdgeRows));
+  for (int i = 0; i < Count(values); ++i) values[i] = z[i][feature];
   values = Sorted(values);
   std::vector<double> edges = {values.front()};
   for (int i = 1, last = 0; i < Count(values); ++i) {
