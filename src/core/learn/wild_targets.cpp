@@ -54,6 +54,7 @@ void MarkOffTrend(const Table& table, Range ordinary, bool relative, std::vector
   const std::span<const double> weights = std::span(part.weights).first(trend_rows);
   const std::vector<double> line = Ridge(z, sizes, weights);
   std::vector<double> errors;
+  errors.reserve(z.rows());
   std::vector<double> distances;
   for (int i = 0; i < z.rows(); ++i) {
     errors.push_back(sizes[i] -

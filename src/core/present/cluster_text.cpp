@@ -19,6 +19,7 @@ std::map<int, double> RulesOf(const Model& model, int64_t id) {
   std::vector<int> rules = Indices(Count(model.rules));
   std::erase_if(rules, [&](int r) { return model.rules[r].cluster != id; });
   std::vector<double> areas;
+  areas.reserve(rules.size());
   for (const int r : rules) areas.push_back(LogFiring(model.rules[r], nothing));
   Softmax(areas);
   std::map<int, double> shares;

@@ -72,6 +72,7 @@ std::string OddsText(const Target& target, int label, int other, std::string_vie
 std::string EffectsText(const Model& model, std::span<const double> slopes, double scale,
                         bool multiplies, int most) {
   std::vector<Effect> effects;
+  effects.reserve(slopes.size());
   for (int j = 0; j < Count(slopes); ++j) {
     effects.push_back(EffectOf(model, slopes, j, multiplies));
   }

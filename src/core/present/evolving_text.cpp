@@ -98,6 +98,7 @@ Json CenterOf(const Column& input, double center) {
 std::vector<BoxRuleText> BoxRuleTexts(const Model& model) {
   const std::vector<BoxRule> rules = model.evolver->Rules();
   std::vector<Outline> outlines;
+  outlines.reserve(rules.size());
   for (const BoxRule& rule : rules) outlines.push_back(rule.outline);
   std::vector<BoxRuleText> texts;
   for (int r = 0; r < Count(rules); ++r) {

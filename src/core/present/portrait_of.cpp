@@ -33,6 +33,7 @@ Portrait PortraitOf(const Model& model, int rule) {
   Portrait portrait;
   const std::vector<Line>& lines = model.rules[rule].lines;
   std::vector<double> outputs;
+  outputs.reserve(lines.size());
   for (const Line& line : lines) outputs.push_back(line.intercept);
   for (const Term& term : model.rules[rule].terms) {
     if (auto condition = NominalCondition(model.features[term.feature], term)) {
