@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from river import cluster
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import StandardScaler
@@ -15,7 +16,7 @@ WARM_UP = 500
 MOST_SECONDS = 3
 
 
-def records(x: np.ndarray) -> list[dict[int, float]]:
+def records(x: NDArray[Any]) -> list[dict[int, float]]:
     return [dict(enumerate(row)) for row in StandardScaler().fit_transform(x).tolist()]
 
 
@@ -30,7 +31,7 @@ def _candidates(columns: int, groups: int) -> Iterator[Any]:
         yield cluster.STREAMKMeans(n_clusters=groups, halflife=halflife, seed=0)
 
 
-def _score(learner: Any, rows: list[dict[int, float]], truth: np.ndarray) -> float:
+def _score(learner: Any, rows: list[dict[int, float]], truth: NDArray[Any]) -> float:
     """Each block is scored alone, so ids that change between blocks cost nothing."""
     scores, start = [], time.process_time()
     for first in range(0, len(rows), BLOCK):
@@ -49,6 +50,6 @@ def _score(learner: Any, rows: list[dict[int, float]], truth: np.ndarray) -> flo
     return float(np.mean(scores)) if scores else 0.0
 
 
-def best_score(x: np.ndarray, truth: np.ndarray) -> float:
+def best_score(x: NDArray[Any], truth: NDArray[Any]) -> float:
     rows, groups = records(x), len(set(truth) - {-1})
     return max(_score(each, rows, truth) for each in _candidates(x.shape[1], groups))

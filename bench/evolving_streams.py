@@ -1,16 +1,18 @@
 """Seeded streams. Each is the rows and their true groups, where -1 marks noise."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-Stream = tuple[np.ndarray, np.ndarray]
+Stream = tuple[NDArray[Any], NDArray[Any]]
 ROWS = 6000
 
 
-def _apart(draw: Callable[[], np.ndarray], count: int, gap: float) -> np.ndarray:
+def _apart(draw: Callable[[], NDArray[Any]], count: int, gap: float) -> NDArray[Any]:
     """Points, or paths of points, that never come within `gap` of each other."""
-    found: list[np.ndarray] = []
+    found: list[NDArray[Any]] = []
     while len(found) < count:
         new = draw()
         if all(np.linalg.norm(new - old, axis=-1).min() > gap for old in found):
@@ -22,7 +24,7 @@ def rbf(random: np.random.Generator) -> Stream:
     """Six blobs that each travel 12 standard deviations. Two start late and two stop early."""
     times = np.linspace(0, 1, ROWS)
 
-    def path() -> np.ndarray:
+    def path() -> NDArray[Any]:
         step = 12 * np.exp(2j * np.pi * random.random())
         return np.asarray(random.uniform(0, 40, 2) + np.outer(times, [step.real, step.imag]))
 
@@ -77,10 +79,10 @@ def twin_gaussians(random: np.random.Generator) -> Stream:
     return random.normal(centres, 0.8), groups
 
 
-def healthy(random: np.random.Generator, law: str, rows: int, columns: int) -> np.ndarray:
+def healthy(random: np.random.Generator, law: str, rows: int, columns: int) -> NDArray[Any]:
     """A stream in which nothing happens. Only "three states" is not of standard deviation 1."""
     noise = random.standard_normal((rows, columns))
-    laws: dict[str, Callable[[], np.ndarray]] = {
+    laws: dict[str, Callable[[], NDArray[Any]]] = {
         "normal": lambda: noise,
         "uniform": lambda: random.uniform(-np.sqrt(3), np.sqrt(3), noise.shape),
         "exponential": lambda: random.exponential(size=noise.shape),

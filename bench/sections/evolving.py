@@ -2,9 +2,12 @@
 
 import json
 import os
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from .. import evolving_peers as peers
@@ -17,6 +20,13 @@ FIRST_SEED = 1000
 WINDOW = 500
 LAWS = ["normal", "uniform", "exponential", "correlated", "three states"]
 COLUMN_COUNTS = [1, 2, 10, 50]
+GENERATED: list[Callable[[np.random.Generator], streams.Stream]] = [
+    streams.rbf,
+    streams.noisy,
+    streams.moons,
+    streams.raw20,
+    streams.dirty,
+]
 
 
 def generators(count: int) -> list[np.random.Generator]:
@@ -24,7 +34,7 @@ def generators(count: int) -> list[np.random.Generator]:
 
 
 def backtest(
-    database: Database, x: np.ndarray, labels: np.ndarray | None = None, **options: object
+    database: Database, x: NDArray[Any], labels: NDArray[Any] | None = None, **options: object
 ) -> pd.DataFrame:
     frame = pd.DataFrame(x).add_prefix("x").assign(id=np.arange(len(x)))
     if labels is not None:
@@ -35,7 +45,7 @@ def backtest(
     return pd.DataFrame(verdicts, columns=["cluster", "anomaly", "label"]).fillna({"cluster": 0})
 
 
-def windowed_rand(truth: np.ndarray, found: np.ndarray, window: int = WINDOW) -> float:
+def windowed_rand(truth: NDArray[Any], found: NDArray[Any], window: int = WINDOW) -> float:
     starts = range(WINDOW, len(truth) - window + 1, window)
     windows = [start + np.flatnonzero(truth[start : start + window] >= 0) for start in starts]
     return float(np.mean([adjusted_rand_score(truth[rows], found[rows]) for rows in windows]))
@@ -43,7 +53,7 @@ def windowed_rand(truth: np.ndarray, found: np.ndarray, window: int = WINDOW) ->
 
 def generated_streams(session: Session) -> None:
     rows, means = [], []
-    for make in [streams.rbf, streams.noisy, streams.moons, streams.raw20, streams.dirty]:
+    for make in GENERATED:
         drawn = [make(random) for random in generators(2 if session.quick else 10)]
         found = [backtest(session.database, x)["cluster"].to_numpy(int) for x, _ in drawn]
         scores = [windowed_rand(truth, ids) for (_, truth), ids in zip(drawn, found, strict=True)]
@@ -131,7 +141,7 @@ def speed(session: Session) -> None:
         "five blobs": [f"{bell} + 4 * ((id % 5 + 1) * {j} % 7)" for j in range(1, 11)],
         "uniform noise": ["random()"] * 10,
     }
-    rows = []
+    rows: list[list[Any]] = []
     for name, values in tables.items():
         columns = ", ".join(f"{value} AS x{j}" for j, value in enumerate(values))
         database.run(f"""
@@ -154,7 +164,7 @@ def speed(session: Session) -> None:
         session.report.at_least(f"evolve on {name}, times as fast as DBSTREAM", own / peer, 10)
 
 
-def dbstream_rate(x: np.ndarray) -> float:
+def dbstream_rate(x: NDArray[Any]) -> float:
     """With a radius as wide as a blob, which leaves it few micro-clusters to search."""
     rows, learner = peers.records(x), peers.dbstream(x.shape[1], radius=1.2)
     return len(rows) / Process(os.getpid()).seconds(lambda: list(map(learner.learn_one, rows)))
