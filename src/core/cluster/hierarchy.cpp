@@ -36,19 +36,10 @@ Hierarchy::Hierarchy(Matrix points) : points_(std::move(points)) {
   }
 }
 
-Bodies Hierarchy::Cut(int count, bool exactly) const {
-  double least_mass = points_.rows() / (4.0 * count);
-  Bodies bodies = HeavyBodies(count, least_mass);
-  while (exactly && bodies.count() < count && least_mass > 1) {
-    least_mass /= 2;
-    bodies = HeavyBodies(count, least_mass);
-  }
-  return bodies;
-}
-
 // Replays the merges to the last point at which the heavy bodies are as near to `count` as they
 // get.
-Bodies Hierarchy::HeavyBodies(int count, double least_mass) const {
+Bodies Hierarchy::Cut(int count) const {
+  const double least_mass = points_.rows() / (4.0 * count);
   std::vector<double> masses(points_.rows(), 1);
   const auto is_heavy = [&](int body) { return masses[body] >= least_mass ? 1 : 0; };
   int heavy = points_.rows() * is_heavy(0);

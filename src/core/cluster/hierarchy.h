@@ -21,9 +21,8 @@ class Hierarchy {
   // There must be a point and a dimension.
   explicit Hierarchy(Matrix points);
 
-  // Up to this many heavy bodies; the light ones, which are strays, are left out. With `exactly`,
-  // lighter ones count where that is needed to reach the number.
-  Bodies Cut(int count, bool exactly = false) const;
+  // Up to this many heavy bodies; the light ones, which are strays, are left out.
+  Bodies Cut(int count) const;
 
   // The first `dimensions` of each body, with the variance of the points that it pulls, shrunk
   // towards 1.
@@ -32,8 +31,6 @@ class Hierarchy {
   const std::vector<Merge>& merges() const { return merges_; }
 
  private:
-  Bodies HeavyBodies(int count, double least_mass) const;
-
   Matrix points_;
   std::vector<Merge> merges_;  // by the index of each body's first point
 };
