@@ -7,9 +7,11 @@ version := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(root)granular.c
 
 core_objects := $(patsubst %.cpp,%.o,$(call sources,src/core/*/*.cpp))
 test_objects := $(patsubst %.cpp,%.o,$(call sources,tests/core/*.cpp))
+precompiled = src/core/base/precompiled.h.gch tests/core/precompiled.h.gch
 core_libraries = -lhwy -lfmt
-script_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql \
-	evaluating.sql evolving.sql streams.sql)
+# Each part may use what those before it create. The parts not named need only these.
+first_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql)
+script_parts = $(first_parts) $(filter-out $(first_parts),$(call sources,src/sql/*.sql))
 
 OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp src/pg/stream/*.cpp))
 SHLIB_LINK = $(core_libraries)
@@ -18,7 +20,8 @@ REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
 REGRESS_OPTS = --inputdir=$(srcdir) --load-extension=granular --encoding=UTF8 --no-locale
 ISOLATION = $(basename $(notdir $(call sources,specs/*.spec)))
 ISOLATION_OPTS = $(REGRESS_OPTS)
-EXTRA_CLEAN = unit_tests $(test_objects) $(OBJS:.o=.d) $(test_objects:.o=.d)
+EXTRA_CLEAN = unit_tests $(test_objects) $(OBJS:.o=.d) $(test_objects:.o=.d) \
+	$(precompiled) $(precompiled:.gch=.d)
 
 # The server's LLVM cannot compile C++20 to bitcode.
 override with_llvm = no
@@ -42,12 +45,20 @@ compile_flags = -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -MMD -MP \
 
 $(filter src/pg/%,$(OBJS)): layer_flags = $(server_flags)
 
+compile = $(CXX) $(core_flags) $(compile_flags) $(OPTFLAGS) $(optimization)
+
+$(precompiled): %.gch: %
+	@mkdir -p $(@D)
+	$(compile) -x c++-header -c $< -o $@
+
+$(OBJS): src/core/base/precompiled.h.gch
+$(test_objects): tests/core/precompiled.h.gch
 $(OBJS) $(test_objects): %.o: %.cpp
 	@mkdir -p $(@D)
-	$(CXX) $(core_flags) $(layer_flags) $(compile_flags) $(OPTFLAGS) $(optimization) -c $< -o $@
+	$(compile) $(layer_flags) -include $(basename $(filter %.gch,$^)) -c $< -o $@
 
 # Tests are small and many: compiling them is what takes the time.
-$(test_objects): optimization = -O0
+$(test_objects) tests/core/precompiled.h.gch: optimization = -O0
 
 $(DATA_built): $(script_parts)
 	cat $^ > $@

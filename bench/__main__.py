@@ -1,26 +1,17 @@
 import argparse
 import os
+import pkgutil
 import sys
 import time
 from importlib import import_module, metadata
 from pathlib import Path
 
+from . import sections
 from .database import Database
 from .report import Report
 from .session import Session
 
-SECTIONS = [
-    "accuracy",
-    "readability",
-    "speed",
-    "memory",
-    "streams",
-    "determinism",
-    "weak_spots",
-    "clusters",
-    "intervals",
-    "evolving",
-]
+SECTIONS = [module.name for module in pkgutil.iter_modules(sections.__path__)]
 
 
 def describe_machine() -> str:

@@ -12,7 +12,7 @@ choose_build_dir() {
 link_sources() {
   find "$build_dir" -xtype l -delete
   find "$repo" -mindepth 1 \
-    \( -name '.*' -o -name '*.o' -o -name '*.d' -o -name '*.so' -o -name 'regression.*' \) -prune \
+    \( -name '.*' -o -name '*.o' -o -name '*.d' -o -name '*.gch' -o -name '*.so' -o -name 'regression.*' \) -prune \
     -o \( -type d -name build -o -type d -name results -o -name unit_tests \) -prune \
     -o -name 'granular--*.sql' ! -name 'granular--*--*.sql' -prune \
     -o -type d -printf '%P\0' -o -fprintf "$scratch/sources" '%P\0' |
