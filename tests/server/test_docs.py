@@ -14,10 +14,14 @@ def examples(page: Path) -> str:
     return "\n".join(re.findall(r"^```sql\n(.*?)^```$", text, re.DOTALL | re.MULTILINE))
 
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+def name_of(page: Path) -> str:
+    return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+@pytest.mark.parametrize("page", filter(examples, PAGES), ids=name_of)
 def test_examples_run(db, page):
     result = subprocess.run(
         ["psql", "-X", "--set=ON_ERROR_STOP=1", f"--dbname={db.info.dbname}"],
@@ -29,7 +33,7 @@ def test_examples_run(db, page):
     assert result.returncode == 0, result.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = target.partition("#")
