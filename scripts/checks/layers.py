@@ -16,6 +16,7 @@ CORE = [
     "model",
     "learn",
     "present",
+    "draw",
 ]
 LAYERS = [*(f"core/{name}/" for name in CORE), "pg/"]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
