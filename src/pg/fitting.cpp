@@ -1,8 +1,9 @@
-// The support functions of the fit_* aggregates.
+// The support functions of the fit_* aggregates and of sketch_rows, and the fit of a sketch.
 #include "core/base/bounded_cache.h"
 #include "core/base/error.h"
 #include "core/learn/fit.h"
 #include "core/table/sketch.h"
+#include "core/table/sketch_plan.h"
 #include "pg/aggregate.h"
 #include "pg/model_value.h"
 #include "pg/row_source.h"
@@ -26,22 +27,26 @@ struct CallSite {
   std::string key;
 };
 
-Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatum options) {
-  const bool has_target = task != Task::kClusters;
-  if (has_target && target.isnull) {
-    throw Error(Fault::kBadArgument, "the target must not be NULL",
-                "Pass the name of the column to predict.");
-  }
+// With no task, the options give it and the target.
+Request ReadRequest(std::optional<Task> task, NullableDatum target, NullableDatum options) {
+  const std::string_view json = options.isnull ? "{}" : JsonOf(options.value);
+  if (!task) return ParseSketchOptions(json);
+  Request request{*task, std::nullopt, ParseOptions(*task, json)};
+  if (!target.isnull) request.target = TextOf(target.value);
+  return request;
+}
+
+Recipe& FindRecipe(CallSite& site, std::optional<Task> task, NullableDatum target,
+                   NullableDatum options) {
   // Text holds no zero byte, so the two parts cannot run together.
-  std::string_view key = has_target ? BytesOf(target.value) : "";
+  std::string_view key = target.isnull ? "" : BytesOf(target.value);
   if (!options.isnull) key = site.key.assign(key).append(1, '\0').append(BytesOf(options.value));
   if (Recipe* found = site.recipes.Find(key)) return *found;
 
   const RowSource& source = site.source;
-  Options parsed = ParseOptions(task, options.isnull ? "{}" : JsonOf(options.value));
-  std::optional<std::string> target_name;
-  if (has_target) target_name = TextOf(target.value);
-  Recipe recipe{SharedPlan(MakePlan(task, target_name, std::move(parsed), source.fields())), {}};
+  const Request request = ReadRequest(task, target, options);
+  Recipe recipe{
+      SharedPlan(MakePlan(request.task, request.target, request.options, source.fields())), {}};
   const Plan& plan = recipe.plan.plan;
   for (int i = 0; i < Count(plan.columns); ++i) {
     const int field = FindField(source.fields(), plan.columns[i].name, "the fit");
@@ -52,8 +57,7 @@ Recipe& FindRecipe(CallSite& site, Task task, NullableDatum target, NullableDatu
 }
 
 // The arguments are (state, row [, target] [, options]).
-template <Task kTask>
-Datum AddRow(FunctionCallInfo fcinfo) {
+Datum AddRow(FunctionCallInfo fcinfo, std::optional<Task> task) {
   Steps::State* state = Steps::GroupState(fcinfo);
   if (PG_ARGISNULL(1)) {
     state->value.AddNulls(1);
@@ -61,29 +65,52 @@ Datum AddRow(FunctionCallInfo fcinfo) {
   }
   auto& site = CallSiteState<CallSite>(fcinfo);
   if (site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))) site.recipes.Clear();
-  constexpr int kOptions = kTask == Task::kClusters ? 2 : 3;
-  Recipe& recipe = FindRecipe(site, kTask, kTask == Task::kClusters ? kNull : fcinfo->args[2],
-                              PG_NARGS() > kOptions ? fcinfo->args[kOptions] : kNull);
+  const bool has_target = task && task != Task::kClusters;
+  if (has_target && PG_ARGISNULL(2)) {
+    throw Error(Fault::kBadArgument, "the target must not be NULL",
+                "Pass the name of the column to predict.");
+  }
+  const int options = has_target ? 3 : 2;
+  Recipe& recipe = FindRecipe(site, task, has_target ? fcinfo->args[2] : kNull,
+                              PG_NARGS() > options ? fcinfo->args[options] : kNull);
   state->value.Add(recipe.plan, recipe.reader.Read(site.source));
   PG_RETURN_POINTER(state);
 }
 
+template <Task kTask>
+Datum AddRowToFit(FunctionCallInfo fcinfo) {
+  return AddRow(fcinfo, kTask);
+}
+
+Datum AddRowToSketch(FunctionCallInfo fcinfo) { return AddRow(fcinfo, std::nullopt); }
+
+std::optional<Model> FitSketch(Sketch& sketch) {
+  return sketch.sample() != nullptr ? Fit(sketch.plan(), *sketch.sample()) : std::nullopt;
+}
+
 // Leaves the state as good as it found it, so a window can go on adding rows.
 Datum Finish(FunctionCallInfo fcinfo) {
-  Sketch& sketch = Steps::GroupState(fcinfo)->value;
-  if (sketch.sample() == nullptr) PG_RETURN_NULL();
-  const std::optional<Model> model = Fit(sketch.plan(), *sketch.sample());
+  const std::optional<Model> model = FitSketch(Steps::GroupState(fcinfo)->value);
   return Return(fcinfo, model ? Present(ModelDatum(*model)) : kNull);
+}
+
+Datum FitStored(FunctionCallInfo fcinfo) {
+  Sketch sketch(std::pmr::new_delete_resource());
+  sketch.Load(BytesOf(PG_GETARG_DATUM(0)));
+  const std::optional<Model> model = FitSketch(sketch);
+  return Return(fcinfo, model ? Present(ImportedModelDatum(*model)) : kNull);
 }
 
 }  // namespace
 
-GRANULAR_ENTRY(fit_regressor_step, AddRow<Task::kRegressor>)
-GRANULAR_ENTRY(fit_classifier_step, AddRow<Task::kClassifier>)
-GRANULAR_ENTRY(fit_clusters_step, AddRow<Task::kClusters>)
+GRANULAR_ENTRY(fit_regressor_step, AddRowToFit<Task::kRegressor>)
+GRANULAR_ENTRY(fit_classifier_step, AddRowToFit<Task::kClassifier>)
+GRANULAR_ENTRY(fit_clusters_step, AddRowToFit<Task::kClusters>)
 GRANULAR_ENTRY(fit_combine, Steps::Combine)
 GRANULAR_ENTRY(fit_serialize, Steps::Serialize)
 GRANULAR_ENTRY(fit_deserialize, Steps::Deserialize)
 GRANULAR_ENTRY(fit_finish, Finish)
+GRANULAR_ENTRY(sketch_rows_step, AddRowToSketch)
+GRANULAR_ENTRY(fit, FitStored)
 
 }  // namespace granular

@@ -22,12 +22,7 @@ constexpr char kBinaryVersion = 1;
 
 std::string JsonOfModel(Datum model) { return ModelToJson(LoadModel(model).predictor->model()); }
 
-Datum ModelDatumFromJson(std::string_view json) {
-  const Model model = ModelFromJson(json);
-  // Text that this database cannot hold is refused now, rather than when it is dumped.
-  if (GetDatabaseEncoding() != PG_UTF8) ToCString(ModelToJson(model));
-  return ModelDatum(model);
-}
+Datum ModelDatumFromJson(std::string_view json) { return ImportedModelDatum(ModelFromJson(json)); }
 
 Datum In(FunctionCallInfo fcinfo) { return ModelDatumFromJson(ToUtf8(PG_GETARG_CSTRING(0))); }
 
@@ -68,6 +63,11 @@ Datum ModelDatum(const Model& model) {
   const Datum bytes = BytesDatum(stored);
   const Datum digest = CallServer([&] { return DirectFunctionCall1(sha256_bytea, bytes); });
   return BytesDatum(std::string(BytesOf(digest).substr(0, kDigestBytes)) + stored);
+}
+
+Datum ImportedModelDatum(const Model& model) {
+  if (GetDatabaseEncoding() != PG_UTF8) ToCString(ModelToJson(model));
+  return ModelDatum(model);
 }
 
 LoadedModel LoadModel(Datum model) {

@@ -11,6 +11,10 @@ namespace granular {
 
 Datum ModelDatum(const Model& model);
 
+// For a model that may come from another database. Text that this one cannot hold is refused now,
+// rather than when it is dumped.
+Datum ImportedModelDatum(const Model& model);
+
 struct LoadedModel {
   std::shared_ptr<Predictor> predictor;
   size_t bytes;  // roughly, in memory

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/limits.h"
+
 namespace granular {
 
 void FrequentRows::Allocate() {
@@ -12,19 +14,24 @@ void FrequentRows::Allocate() {
 bool FrequentRows::Add(const RowSet::Entry& row) {
   if (total_ == 0) Allocate();
   total_ += row.copies;
-  for (size_t table = 0; table < kTables; ++table) counts_[Bucket(row.hash, table)] += row.copies;
-  return Elect(row.hash, row.copies, row.words);
+  for (size_t table = 1; table < kTables; ++table) counts_[Bucket(row.hash, table)] += row.copies;
+  return Elect(Bucket(row.hash, 0), {row.hash, row.copies}, row.copies, row.words);
 }
 
-bool FrequentRows::Elect(uint64_t hash, int64_t votes, Words words) {
-  Vote& vote = votes_[Bucket(hash, 0)];
-  const int64_t lead = vote.hash == hash ? vote.lead + votes : vote.lead - votes;
-  vote.hash = lead < 0 ? hash : vote.hash;
+// Joins `count` rows, whose vote is `theirs`, to a bucket of the first table.
+bool FrequentRows::Elect(size_t bucket, Vote theirs, int64_t count, Words words) {
+  const bool was_clear = HasClearLeader(bucket);
+  Vote& vote = votes_[bucket];
+  const int64_t lead = vote.lead + (vote.hash == theirs.hash ? theirs.lead : -theirs.lead);
+  vote.hash = lead < 0 ? theirs.hash : vote.hash;
   vote.lead = std::abs(lead);
-  // Most rows lead their bucket once and never return; they are not worth copying.
-  if (vote.lead < 2 || vote.hash != hash || vote.stored_hash == hash || words.empty()) return false;
-  rows_[Bucket(hash, 0)].assign(words.begin(), words.end());
-  vote.stored_hash = hash;
+  counts_[bucket] += count;
+  if (!HasClearLeader(bucket)) {
+    if (was_clear) rows_.erase(bucket);
+    return false;
+  }
+  if (was_clear && lead > 0) return false;
+  rows_[bucket].assign(words.begin(), words.end());
   return true;
 }
 
@@ -32,11 +39,10 @@ void FrequentRows::Merge(const FrequentRows& other) {
   if (other.total_ == 0) return;
   Allocate();
   total_ += other.total_;
-  for (size_t i = 0; i < counts_.size(); ++i) counts_[i] += other.counts_[i];
+  for (size_t i = kBuckets; i < counts_.size(); ++i) counts_[i] += other.counts_[i];
   for (size_t bucket = 0; bucket < kBuckets; ++bucket) {
-    const Vote& vote = other.votes_[bucket];
-    if (vote.lead == 0) continue;
-    Elect(vote.hash, vote.lead, vote.stored_hash == vote.hash ? other.rows_.at(bucket) : Words());
+    Elect(bucket, other.votes_[bucket], other.counts_[bucket],
+          other.HasClearLeader(bucket) ? other.rows_.at(bucket) : Words());
   }
 }
 
@@ -54,7 +60,7 @@ std::vector<RowSet::Entry> FrequentRows::Frequent() const {
       copies = std::min(copies, counts_[Bucket(vote.hash, table)]);
     }
     if (copies < Threshold() || 8 * copies < 7 * counts_[bucket]) continue;
-    if (vote.lead == 0 || vote.stored_hash != vote.hash) continue;
+    if (!HasClearLeader(bucket)) continue;
     const int64_t by_chance = (total_ - copies) / static_cast<int64_t>(kBuckets);
     frequent.push_back({vote.hash, copies - by_chance, rows_.at(bucket)});
   }
@@ -68,23 +74,44 @@ std::vector<Words> FrequentRows::Candidates() const {
   return candidates;
 }
 
-void FrequentRows::Save(ByteWriter& writer) const {
-  writer.Put(total_);
-  writer.PutAll(counts_);
-  writer.PutAll(votes_);
-  writer.Put(rows_.size());
-  for (const auto& [bucket, words] : rows_) {
-    writer.Put(bucket);
-    writer.PutAll(words);
+void FrequentRows::Save(WireWriter& writer, const std::function<void(Words)>& put_row) const {
+  writer.PutCount(total_);
+  for (const int64_t count : counts_) writer.PutCount(count);
+  for (size_t bucket = 0; bucket < votes_.size(); ++bucket) {
+    writer.PutCount(votes_[bucket].lead);
+    if (HasClearLeader(bucket)) {
+      put_row(rows_.at(bucket));
+    } else if (votes_[bucket].lead > 0) {
+      writer.PutWord(votes_[bucket].hash);
+    }
   }
 }
 
-void FrequentRows::Load(ByteReader& reader) {
-  total_ = reader.Get<int64_t>();
-  reader.GetAll(counts_);
-  reader.GetAll(votes_);
-  for (auto left = reader.Get<size_t>(); left > 0; --left)
-    reader.GetAll(rows_[reader.Get<size_t>()]);
+void FrequentRows::Load(WireReader& reader, const std::function<RowSet::Entry()>& get_row) {
+  total_ = reader.GetCount(0, kMaxCount, "the number of rows turned away");
+  if (total_ == 0) return;
+  Allocate();
+  for (size_t table = 0; table < kTables; ++table) {
+    int64_t left = total_;
+    for (int64_t& count : std::span(counts_).subspan(table * kBuckets, kBuckets)) {
+      count = reader.GetCount(0, left, "a count of rows turned away");
+      left -= count;
+    }
+    RequireOfSketch(left == 0, "the counts of the rows turned away do not add up");
+  }
+  for (size_t bucket = 0; bucket < kBuckets; ++bucket) {
+    Vote& vote = votes_[bucket];
+    vote.lead = reader.GetCount(0, counts_[bucket], "a row's lead");
+    if (vote.lead == 0) continue;
+    if (HasClearLeader(bucket)) {
+      const RowSet::Entry row = get_row();
+      vote.hash = row.hash;
+      rows_[bucket].assign(row.words.begin(), row.words.end());
+    } else {
+      vote.hash = reader.GetWord();
+    }
+    RequireOfSketch(Bucket(vote.hash, 0) == bucket, "a frequent row is in the wrong bucket");
+  }
 }
 
 }  // namespace granular

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory_resource>
 #include <unordered_map>
 #include <vector>
 
 #include "core/table/row_set.h"
+#include "core/table/wire.h"
 
 namespace granular {
 
@@ -31,8 +33,11 @@ class FrequentRows {
   // Every row that is or may yet become frequent.
   std::vector<Words> Candidates() const;
 
-  void Save(ByteWriter& writer) const;
-  void Load(ByteReader& reader);
+  int64_t total() const { return total_; }
+
+  // The caller writes and reads the rows themselves.
+  void Save(WireWriter& writer, const std::function<void(Words)>& put_row) const;
+  void Load(WireReader& reader, const std::function<RowSet::Entry()>& get_row);
 
  private:
   static constexpr size_t kBuckets = 2048;
@@ -41,14 +46,16 @@ class FrequentRows {
   struct Vote {
     uint64_t hash = 0;
     int64_t lead = 0;
-    uint64_t stored_hash = 0;  // of the row in rows_
   };
 
   static size_t Bucket(uint64_t hash, size_t table) {
     return table * kBuckets + (hash >> (11 * table)) % kBuckets;
   }
   void Allocate();
-  bool Elect(uint64_t hash, int64_t votes, Words words);
+  // Only such a leader's words are kept. It can lead a union so clearly only if it leads one of the
+  // parts so clearly, and so they are at hand whenever they are needed.
+  bool HasClearLeader(size_t bucket) const { return 8 * votes_[bucket].lead > counts_[bucket]; }
+  bool Elect(size_t bucket, Vote theirs, int64_t count, Words words);
 
   int64_t total_ = 0;
   std::pmr::vector<int64_t> counts_;

@@ -88,6 +88,27 @@ void CheckNamedColumns(Task task, const std::optional<std::string>& target, cons
   }
 }
 
+void CheckColumns(const Archive& archive, const Plan& plan) {
+  const int weights = plan.options.weight ? 1 : 0;
+  const int targets = plan.has_target() ? 1 : 0;
+  // `evaluate` samples unnamed columns that are no inputs.
+  const int most_inputs = Count(plan.columns) - targets - weights;
+  archive.Require(plan.inputs <= most_inputs, "inputs", "must leave out the target and the weight");
+  std::vector<std::string> names;
+  for (int i = 0; i < plan.inputs + targets; ++i) names.push_back(plan.columns[i].name);
+  archive.RequireDistinct("columns", names);
+  if (plan.has_target()) {
+    const ColumnKind kind = plan.label_column() < 0 ? ColumnKind::kNumber : ColumnKind::kCategory;
+    archive.Require(plan.columns[plan.target_column()].kind == kind, "columns",
+                    "must have a target of the task's kind");
+  }
+  if (plan.options.weight) {
+    const Column& weight = plan.columns.back();
+    archive.Require(weight.kind == ColumnKind::kNumber && weight.name == plan.options.weight,
+                    "columns", "must end with the weight");
+  }
+}
+
 }  // namespace
 
 bool Plan::NamedInOptions(const std::string& column) const {
@@ -97,11 +118,13 @@ bool Plan::NamedInOptions(const std::string& column) const {
 
 void Transfer(Archive& archive, Plan& plan) {
   archive.Field("task", plan.task);
+  archive.Require(plan.task != Task::kEvolving, "task", "must not be \"evolving\"");
   archive.Embedded("options", plan.options.given);
   if (archive.reading()) plan.options = ParseOptions(plan.task, plan.options.given);
   archive.Field("columns", plan.columns);
   archive.Field("inputs", plan.inputs);
   archive.Field("ignored", plan.ignored);
+  if (archive.reading()) CheckColumns(archive, plan);
 }
 
 int FindField(std::span<const Field> fields, const std::string& name, std::string_view role) {

@@ -88,7 +88,7 @@ std::vector<SampledRow> OrderRows(const Plan& plan, std::span<const SampledRow> 
   for (int i = 0; i < Count(rows); ++i) {
     PollCancel();
     for (size_t j = 0; j < columns.size(); ++j) words[j] = rows[i].words[columns[j]];
-    keys.push_back({Hash(AsBytes(Words(words)), ~plan.options.seed), i});
+    keys.push_back({HashOfRow(words, ~plan.options.seed), i});
   }
   // Equal rows are summed in an order that their values fix.
   SortKeys(keys, [&](const Key& a, const Key& b) {

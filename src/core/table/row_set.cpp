@@ -3,7 +3,22 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/hash.h"
+#include "core/table/wire.h"
+
 namespace granular {
+
+uint64_t HashOfRow(Words words, uint64_t seed) {
+  if constexpr (std::endian::native == std::endian::little) return Hash(AsBytes(words), seed);
+  WireWriter bytes;
+  for (const uint64_t word : words) bytes.PutWord(word);
+  return Hash(bytes.written(), seed);
+}
+
+void RowSet::Reserve(size_t rows) {
+  entries_.reserve(rows * stride_);
+  if (2 * rows >= slots_.size()) Reindex(std::bit_ceil(2 * std::max(rows, size()) + 2));
+}
 
 bool RowSet::Add(const Entry& row, size_t most_rows) {
   const size_t rows = size();

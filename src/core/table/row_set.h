@@ -1,17 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <memory_resource>
 #include <span>
 #include <vector>
-
-#include "core/base/bytes.h"
 
 namespace granular {
 
 // A row as the sample keeps it, one word to a column: a number's bits, or the hash of a text or an
 // array.
 using Words = std::span<const uint64_t>;
+
+// The same on every machine, since stored sketches depend on it.
+uint64_t HashOfRow(Words words, uint64_t seed);
 
 // Distinct rows, each with its number of copies, in flat memory.
 class RowSet {
@@ -46,8 +48,7 @@ class RowSet {
     slots_.clear();
   }
 
-  void Save(ByteWriter& writer) const { writer.PutAll(entries_); }
-  void Load(ByteReader& reader) { reader.GetAll(entries_); }
+  void Reserve(size_t rows);
 
  private:
   static constexpr size_t kHeader = 2;

@@ -23,19 +23,9 @@ double WeightOf(const Plan& plan, Words words) {
   return plan.options.weight ? std::bit_cast<double>(words.back()) : 1;
 }
 
-uint64_t LabelOf(const Plan& plan, Words words) {
-  return plan.label_column() < 0 ? 0 : words[plan.label_column()];
-}
-
 // Below this floor priorities would overflow and tie, and a cutoff at the tie would keep no row.
 double DrawingWeight(const Plan& plan, Words words) {
   return std::max(WeightOf(plan, words), 1e-300);
-}
-
-// Priority sampling (Duffield, Lund and Thorup): heavy rows stay.
-double PriorityOf(const Plan& plan, const RowSet::Entry& row) {
-  const double uniform = ToUnitInterval(SplitMix(row.hash, 1));
-  return plan.options.weight ? uniform / DrawingWeight(plan, row.words) : uniform;
 }
 
 // False for a row to skip; an error for a row that shows the call to be wrong.
@@ -75,13 +65,18 @@ bool IsUsable(const Plan& plan, Row row) {
 std::string_view CanonicalBytes(std::span<const double> elements, std::string& storage) {
   storage.resize(elements.size_bytes());
   for (size_t i = 0; i < elements.size(); ++i) {
-    const double element = Canonical(elements[i]);
-    std::memcpy(&storage[i * sizeof element], &element, sizeof element);
+    SetWordAt(&storage[i * sizeof(double)], std::bit_cast<uint64_t>(Canonical(elements[i])));
   }
   return storage;
 }
 
 }  // namespace
+
+// Priority sampling (Duffield, Lund and Thorup): heavy rows stay.
+double Sample::PriorityOf(const Plan& plan, const RowSet::Entry& row) {
+  const double uniform = ToUnitInterval(SplitMix(row.hash, 1));
+  return plan.options.weight ? uniform / DrawingWeight(plan, row.words) : uniform;
+}
 
 Sample::Sample(const Plan& plan, std::pmr::memory_resource* memory)
     : lengths_(plan.columns.size(), 0, memory),
@@ -159,11 +154,17 @@ void Sample::Add(const Plan& plan, Row row) {
   const Words words = scratch.words;
   Stratum& stratum = StratumOf(plan, LabelOf(plan, words));
   ++stratum.rows;
-  if (!Offer(plan, stratum, {Hash(AsBytes(words), plan.options.seed), 1, words})) return;
+  if (!Offer(plan, stratum, {HashOfRow(words, plan.options.seed), 1, words})) return;
   for (size_t i = 0; i < row.size(); ++i) {
     if (scratch.bytes[i].data() != nullptr) dictionary_.try_emplace(words[i], scratch.bytes[i]);
   }
-  if (rows_.size() >= Slack() || dictionary_.size() > (Slack() + 4096) * row.size()) Trim(plan);
+  TrimIfFull(plan);
+}
+
+void Sample::TrimIfFull(const Plan& plan) {
+  if (rows_.size() >= Slack() || dictionary_.size() > (Slack() + 4096) * lengths_.size()) {
+    Trim(plan);
+  }
 }
 
 // True if the row's words were stored.
@@ -179,17 +180,24 @@ void Sample::Merge(const Plan& plan, const Sample& other) {
     ours.rows += theirs.rows;
     ours.cutoff = std::min(ours.cutoff, theirs.cutoff);
   }
-  for (const auto& [word, bytes] : other.dictionary_) {
-    PollCancel();
-    dictionary_.try_emplace(word, bytes);
-  }
   turned_away_.Merge(other.turned_away_);
-  const size_t most_rows = rows_.size() + other.rows_.size();
+  for (const Words words : other.turned_away_.Candidates()) CopyTexts(plan, words, other);
   for (size_t i = 0; i < other.rows_.size(); ++i) {
     PollCancel();
-    rows_.Add(other.rows_[i], most_rows);
+    const RowSet::Entry row = other.rows_[i];
+    if (!Offer(plan, StratumOf(plan, LabelOf(plan, row.words)), row)) continue;
+    CopyTexts(plan, row.words, other);
+    TrimIfFull(plan);
   }
-  Trim(plan);
+  TrimIfFull(plan);
+}
+
+void Sample::CopyTexts(const Plan& plan, Words words, const Sample& from) {
+  if (from.dictionary_.empty()) return;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (plan.columns[i].kind == ColumnKind::kNumber || words[i] == kMissingWord) continue;
+    if (!dictionary_.contains(words[i])) dictionary_.try_emplace(words[i], from.Bytes(words[i]));
+  }
 }
 
 // The most rows that one label keeps: rare labels keep all, and the rest share what is left.
@@ -296,40 +304,6 @@ int64_t Sample::rows_usable() const {
   int64_t rows = 0;
   for (const auto& [label, stratum] : strata_) rows += stratum.rows;
   return rows;
-}
-
-void Sample::Save(ByteWriter& writer) const {
-  writer.Put(skipped_);
-  writer.PutAll(lengths_);
-  writer.Put(strata_.size());
-  for (const auto& [label, stratum] : strata_) {
-    writer.Put(label);
-    writer.Put(stratum);
-  }
-  writer.Put(dictionary_.size());
-  for (const auto& [word, bytes] : dictionary_) {
-    PollCancel();
-    writer.Put(word);
-    writer.PutAll(bytes);
-  }
-  rows_.Save(writer);
-  turned_away_.Save(writer);
-}
-
-void Sample::Load(const Plan& plan, ByteReader& reader) {
-  skipped_ = reader.Get<int64_t>();
-  reader.GetAll(lengths_);
-  SetCapacity(plan);
-  for (auto left = reader.Get<size_t>(); left > 0; --left) {
-    const auto label = reader.Get<uint64_t>();
-    strata_[label] = reader.Get<Stratum>();
-  }
-  for (auto left = reader.Get<size_t>(); left > 0; --left) {
-    PollCancel();
-    reader.GetAll(dictionary_[reader.Get<uint64_t>()]);
-  }
-  rows_.Load(reader);
-  turned_away_.Load(reader);
 }
 
 }  // namespace granular

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/base/error.h"
+#include "core/base/hash.h"
 #include "core/table/frequent_rows.h"
 #include "core/table/plan.h"
 #include "core/table/row_set.h"
@@ -52,15 +54,23 @@ class Sample {
   int64_t rows_skipped() const { return skipped_; }
   size_t capacity() const { return capacity_; }
 
-  void Save(ByteWriter& writer) const;
-  void Load(const Plan& plan, ByteReader& reader);
+  // In sample_format.cpp. Save needs a trimmed sample, and Load a new one.
+  void Save(const Plan& plan, WireWriter& writer) const;
+  void Load(const Plan& plan, WireReader& reader);
 
  private:
+  class CellParser;
+
   // The rows of one label, or all rows if there are no labels.
   struct Stratum {
     int64_t rows = 0;
     double cutoff = kInfinity;  // the lowest priority that was turned away
   };
+
+  static uint64_t LabelOf(const Plan& plan, Words words) {
+    return plan.label_column() < 0 ? 0 : words[plan.label_column()];
+  }
+  static double PriorityOf(const Plan& plan, const RowSet::Entry& row);
 
   Stratum& StratumOf(const Plan& plan, uint64_t word);
   void SetArrayLength(const Plan& plan, int column, int length);
@@ -68,6 +78,8 @@ class Sample {
   bool Offer(const Plan& plan, const Stratum& stratum, const RowSet::Entry& row);
   size_t Quota() const;
   size_t Slack() const { return capacity_ + capacity_ / 2 + 2 * strata_.size(); }
+  void TrimIfFull(const Plan& plan);
+  void CopyTexts(const Plan& plan, Words words, const Sample& from);
   void DropUnusedTexts(const Plan& plan);
 
   size_t capacity_ = 0;

@@ -24,7 +24,8 @@ class Sketch {
  public:
   explicit Sketch(std::pmr::memory_resource* memory) : memory_(memory), stored_plan_(memory) {}
 
-  // Both refuse a plan other than that of the earlier rows.
+  // Both refuse a plan other than that of the earlier rows, though sketches may differ in the
+  // columns that they left out.
   void Add(const SharedPlan& plan, Row row) { SampleFor(plan).Add(plan.plan, row); }
   void Merge(const Sketch& other);
 
@@ -35,6 +36,8 @@ class Sketch {
   Sample* sample() { return sample_ ? &*sample_ : nullptr; }
   const Plan& plan() const { return Shared().plan; }
 
+  // The form that users store and that parallel workers send; docs/shards.md describes it. Load
+  // needs a new sketch, and refuses all bytes that a fit could not rely on.
   std::string Save();
   void Load(std::string_view bytes);
 
@@ -44,6 +47,8 @@ class Sketch {
   }
   Sample& Start(const SharedPlan& plan);
   const SharedPlan& Shared() const;
+  void Reconcile(const Sketch& other);
+  int64_t rows_seen() const;
 
   std::pmr::memory_resource* memory_;
   std::pmr::string stored_plan_;

@@ -51,8 +51,8 @@ std::vector<Series> ReadColumn(const Plan& plan, const Sample& sample,
       series[0].values[i] = std::bit_cast<double>(word);
     } else if (word != kMissingWord) {
       PollCancel();
-      ByteReader elements(sample.Bytes(word));
-      for (Series& element : series) element.values[i] = elements.Get<double>();
+      WireReader elements(sample.Bytes(word));
+      for (Series& element : series) element.values[i] = std::bit_cast<double>(elements.GetWord());
     }
   }
   return series;
