@@ -17,6 +17,7 @@ CORE = [
     "learn",
     "present",
     "draw",
+    "export",
 ]
 LAYERS = [*(f"core/{name}/" for name in CORE), "pg/"]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')

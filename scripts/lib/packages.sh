@@ -4,7 +4,8 @@
 build_packages=(g++ make pkgconf libeigen3-dev libhwy-dev nlohmann-json3-dev libxxhash-dev
   libfmt-dev)
 client_packages=(python3 python3-psycopg)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-sklearn
+  fuzzylite octave-fuzzy-logic-toolkit)
 lint_packages=(clang-format clang-tidy shellcheck mypy python3-numpy)
 
 # The interpreter that sees Debian's python3-* packages, whichever comes first on PATH.
