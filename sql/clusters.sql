@@ -20,7 +20,7 @@ SELECT segment, granular.assign(model, c), round(avg(spend)) AS spend, count(*)
 FROM m, customers c GROUP BY 1, 2 ORDER BY 1, 2;
 SELECT DISTINCT cluster_id, consequent, substring(rule FROM 'THEN .*|cluster is .*') AS outcome
 FROM m, granular.rules(model) ORDER BY 1, 3;
-SELECT jsonb_pretty(granular.summary(model) - '{fidelity,rules}'::text[]) FROM m;
+SELECT jsonb_pretty(granular.summary(model) - '{fidelity,importance,rules}'::text[]) FROM m;
 
 -- A missing value and an unseen level leave the answer to the other columns.
 SELECT r.*, granular.assign(model, r), granular.anomaly(model, r) > 3 AS is_odd,

@@ -8,6 +8,7 @@ namespace {
 constexpr int kPublishedSample = 4096;
 constexpr double kSubtractiveRadius = 0.5;
 constexpr int kLeastSample = 10;
+constexpr int kMostFolds = 20;
 
 void ReadSampling(OptionReader& reader, Options& options) {
   reader.Columns("inputs", options.inputs);
@@ -75,7 +76,7 @@ void RefuseIgnored(OptionReader& reader, Task task, const Options& options) {
   const bool is_gravity = options.published && options.method == Method::kFggca;
   reader.OnlyIf(task == Task::kRegressor, {"target_scale"}, "to fit_regressor");
   reader.OnlyIf(task == Task::kClusters, {"clusters", "fuzzifier"}, "to fit_clusters");
-  reader.OnlyIf(task != Task::kClusters, {"rules", "max_rules", "joint"},
+  reader.OnlyIf(task != Task::kClusters, {"rules", "max_rules", "joint", "folds"},
                 "to fit_regressor and fit_classifier");
   reader.OnlyIf(options.method == Method::kFcm, {"fuzzifier"}, R"(with "method": "fcm")");
   reader.OnlyIf(options.method != Method::kFcm, {"radius"}, "to methods fggca and subtractive");
@@ -97,6 +98,7 @@ Options ParseOptions(Task task, std::string_view json) {
   ReadSampling(reader, options);
   ReadRuleCount(reader, options);
   options.log_target = reader.Choice("target_scale", kScales, 0) == 1;
+  reader.Whole("folds", 2, kMostFolds, options.folds);
   reader.Whole("clusters", 1, kMaxClusters, options.clusters);
   reader.Number("fuzzifier", 1.01, 10, options.fuzzifier);
   if (options.method == Method::kSubtractive) options.radius = kSubtractiveRadius;

@@ -66,6 +66,7 @@ struct Options {
   std::optional<int> rules;
   int max_rules = 32;
   bool log_target = false;
+  std::optional<int> folds;
   std::optional<int> clusters;
 
   Method method = Method::kFggca;

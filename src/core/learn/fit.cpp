@@ -4,12 +4,15 @@
 
 #include "core/learn/calibrate.h"
 #include "core/learn/clusters.h"
+#include "core/learn/cross_validation.h"
 #include "core/learn/describe.h"
 #include "core/learn/describe_type2.h"
 #include "core/learn/features.h"
+#include "core/learn/leaks.h"
 #include "core/learn/novelty.h"
 #include "core/learn/published.h"
 #include "core/learn/quality.h"
+#include "core/learn/stand_ins.h"
 #include "core/learn/type2.h"
 #include "core/learn/wild_targets.h"
 #include "core/table/encoder.h"
@@ -109,6 +112,7 @@ void FitByDefault(const Plan& plan, Table& table, Model& model) {
   const LearnedRules learned =
       LearnByDefault(problem, table, hierarchy, options, model, *model.training);
   model.novelty = LearnNovelty(model, table, problem.z, hierarchy);
+  model.background = StandInRows(model, table, problem.z);
   Describe(model, table, problem.z, learned.linear);
   if (!IsType2(options.method)) return;
   LearnCalibratedType2(table, problem,
@@ -128,33 +132,61 @@ void FitAsPublished(const Plan& plan, Table& table, Model& model) {
     Describe(model, table, problem.z, LearnAsPublished(problem, plan.options, model));
   }
   model.novelty = LearnNovelty(model, table, problem.z, SeedHierarchy(problem));
+  model.background = StandInRows(model, table, problem.z);
 }
 
-}  // namespace
-
-std::optional<Model> Fit(const Plan& plan, Sample& sample) {
-  if (sample.rows_usable() == 0) return std::nullopt;
+Model FitTable(const Plan& plan, Table table) {
   const Options& options = plan.options;
-  Table table = MakeTable(plan, sample);
   Model model;
   model.task = plan.task;
   model.method = options.method;
   model.published = options.published;
   Training& training = model.training.emplace();
   training.options = options.given;
-  training.rows_seen = sample.rows_usable() + sample.rows_skipped();
-  training.rows_skipped = sample.rows_skipped();
   training.rows_used = table.rows_used;
   training.ignored = table.ignored;
   const bool non_negative = plan.task == Task::kRegressor && Extent(table.target.values).low >= 0;
   if (model.has_clusters()) {
     LearnClusters(plan, table, model);
+    model.background = StandInRows(model, table);
   } else if (options.published) {
     FitAsPublished(plan, table, model);
   } else {
     FitByDefault(plan, table, model);
   }
   if (model.type2) model.type2->non_negative = non_negative;
+  return model;
+}
+
+Figures CrossValidateFit(const Plan& plan, const Table& table) {
+  Plan linear = plan;
+  linear.options.published = false;
+  linear.options.rules = 1;
+  const bool is_plain = !plan.options.published && !IsType2(plan.options.method);
+  return CrossValidate(
+      table, *plan.options.folds,
+      [&](Table part) { return (is_plain ? LearnAnswers : FitTable)(plan, std::move(part)); },
+      [&](Table part) { return LearnAnswers(linear, std::move(part)); });
+}
+
+}  // namespace
+
+std::optional<Model> Fit(const Plan& plan, Sample& sample) {
+  if (sample.rows_usable() == 0) return std::nullopt;
+  Table table = MakeTable(plan, sample);
+  std::vector<std::string> notes;
+  if (plan.has_target()) notes = LeakNotes(table, plan.columns[plan.target_column()].name);
+  Figures cross_validation;
+  if (plan.options.folds) {
+    cross_validation = CrossValidateFit(plan, table);
+    if (cross_validation.empty()) notes.emplace_back("one row is too few to cross-validate");
+  }
+  Model model = FitTable(plan, std::move(table));
+  Training& training = model.training.value();
+  training.rows_seen = sample.rows_usable() + sample.rows_skipped();
+  training.rows_skipped = sample.rows_skipped();
+  training.cross_validation = std::move(cross_validation);
+  training.notes.insert(training.notes.begin(), notes.begin(), notes.end());
   return model;
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/archive.h"
 #include "core/base/spelling.h"
 #include "core/fuzzy/memberships.h"
+#include "core/model/background.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -164,6 +165,12 @@ void CheckObservations(const Model& model) {
   }
   Require(!model.novelty || model.novelty->stretch.size() == model.features.size(),
           "\"novelty.stretch\" must have an entry for each feature");
+  Require(Count(model.background) <= kMostBackgroundRows, "\"background\" has more than {} rows",
+          kMostBackgroundRows);
+  for (const std::vector<double>& row : model.background) {
+    Require(row.size() == model.features.size(),
+            "each row of \"background\" must have an entry for each feature");
+  }
   if (!model.training) return;
   try {
     ParseOptions(model.task, model.training->options);

@@ -33,6 +33,7 @@ void Transfer(Archive& archive, Training& training) {
   archive.Optional("ignored", training.ignored);
   archive.Optional("notes", training.notes);
   archive.Optional("validation", training.validation);
+  archive.Optional("cross_validation", training.cross_validation);
 }
 
 void Transfer(Archive& archive, Description& description) {
@@ -74,6 +75,7 @@ void Transfer(Archive& archive, Model& model) {
                   "can stand beside \"type2\" only if that has a \"calibration\"");
   archive.Field("description", model.description);
   archive.Field("novelty", model.novelty);
+  archive.Optional("background", model.background);
   archive.Field("training", model.training);
 }
 
@@ -87,7 +89,7 @@ Model ModelFromJson(std::string_view json) {
   CheckRules(model);
   if (model.description && model.description->parameters != ParameterDigest(model)) {
     model.description.reset();
-    if (model.training) model.training->validation.clear();
+    if (model.training) model.training->validation = model.training->cross_validation = {};
     if (model.training && model.is_calibrated()) {
       model.training->notes.emplace_back(
           "the model was edited after it was calibrated, so its coverage may not hold");

@@ -29,6 +29,7 @@ struct Training {
   std::map<std::string, std::string> ignored;
   std::vector<std::string> notes;
   Figures validation;
+  Figures cross_validation;
 };
 
 // What was observed of the rules on the training rows. An edit to the rules voids it.
@@ -54,6 +55,7 @@ struct Model {
   std::shared_ptr<const Evolver> evolver;  // of an evolving model, in place of features and rules
   std::optional<Description> description;
   std::optional<Novelty> novelty;
+  std::vector<std::vector<double>> background;  // see BackgroundOf
   std::optional<Training> training;
 
   bool has_clusters() const { return task == Task::kClusters; }

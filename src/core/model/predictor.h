@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "core/table/encoder.h"
 
 namespace granular {
+
+class Explainer;
 
 // A model made ready to be asked, one row at a time: Load a row, then put questions about it.
 class Predictor {
@@ -28,7 +31,17 @@ class Predictor {
   void RequireTask(Task task, std::string_view function) const;
 
   // `row` has a cell for each input. False if every used input is missing.
-  bool Load(Row row) { return evolving_ ? evolving_->Load(row) : encoder_.Encode(row); }
+  bool Load(Row row) {
+    row_ = row;
+    return evolving_ ? evolving_->Load(row) : encoder_.Encode(row);
+  }
+
+  // The row last loaded, for as long as its cells live, and its features.
+  Row row() const { return row_; }
+  const Encoder& encoder() const { return encoder_; }
+
+  // Where the model's explainer is kept from one row to the next, once it has been asked for.
+  std::shared_ptr<Explainer>& explainer() { return explainer_; }
 
   // Null unless the model is an evolving one.
   EvolvingPredictor* evolving() { return evolving_ ? &*evolving_ : nullptr; }
@@ -74,6 +87,8 @@ class Predictor {
   std::optional<EvolvingPredictor> evolving_;
   std::optional<NoveltyScorer> novelty_;
   std::vector<double> probabilities_;
+  Row row_;
+  std::shared_ptr<Explainer> explainer_;
 };
 
 }  // namespace granular

@@ -5,6 +5,7 @@
 #include "core/base/cancel.h"
 #include "core/base/json.h"
 #include "core/fuzzy/memberships.h"
+#include "core/model/importance.h"
 
 namespace granular {
 namespace {
@@ -15,6 +16,14 @@ Json FiguresJson(const Figures& figures) {
     // Counts read as whole numbers in SQL, where '12.0' cannot be cast to an integer.
     const bool is_whole = value == std::floor(value) && std::abs(value) < 1e15;
     json[name] = is_whole ? Json(static_cast<int64_t>(value)) : Json(value);
+  }
+  return json;
+}
+
+Json ImportanceJson(const Model& model) {
+  Json json;
+  for (const auto [input, element, share] : Importance(model)) {
+    json[model.inputs[input].NameOf(element)] = share;
   }
   return json;
 }
@@ -42,6 +51,8 @@ std::string SummaryJson(const Model& model) {
       {"rows_used", count(training.rows_used)},
       {"rules", model.rules.empty() ? model.type2_rules() : Count(model.rules)},
       {"validation", FiguresJson(training.validation)},
+      {"cross_validation", FiguresJson(training.cross_validation)},
+      {"importance", ImportanceJson(model)},
       {"fidelity", model.description ? FiguresJson(model.description->fidelity) : Json()},
       {"notes", training.notes},
       {"options", Json::parse(training.options)},
