@@ -1,6 +1,7 @@
 #include "pg/guard.h"
 
 #include <array>
+#include <exception>
 #include <new>
 
 #include "core/base/cancel.h"
@@ -72,6 +73,28 @@ class Report {
   Text hint_{};
 };
 
+// Takes the error that is being handled off the server's stack. The copy needs memory, and its
+// failure must not jump over C++ frames either.
+ErrorData* TakeError(MemoryContext context) {
+  static ErrorData out_of_memory = [] {
+    ErrorData data{};
+    data.elevel = ERROR;
+    data.output_to_server = data.output_to_client = true;
+    data.sqlerrcode = ERRCODE_OUT_OF_MEMORY;
+    data.message = const_cast<char*>("out of memory");
+    return data;
+  }();
+  ErrorData* volatile error = &out_of_memory;
+  MemoryContextSwitchTo(context);
+  PG_TRY();
+  { error = CopyErrorData(); }
+  PG_CATCH();
+  { MemoryContextSwitchTo(context); }
+  PG_END_TRY();
+  FlushErrorState();
+  return error;
+}
+
 void ThrowIfCancelled() {
   if (INTERRUPTS_PENDING_CONDITION()) CallServer([] { ProcessInterrupts(); });
 }
@@ -84,11 +107,7 @@ void RunServerCall(void (*call)(void*), void* argument) {
   PG_TRY();
   { call(argument); }
   PG_CATCH();
-  {
-    MemoryContextSwitchTo(context);
-    error = CopyErrorData();
-    FlushErrorState();
-  }
+  { error = TakeError(context); }
   PG_END_TRY();
   if (error != nullptr) throw ServerError{error};
 }
@@ -116,4 +135,8 @@ Datum GuardEntry(Datum (*body)(FunctionCallInfo), FunctionCallInfo fcinfo) {
 
 }  // namespace granular
 
-void _PG_init() { granular::cancel_hook = granular::ThrowIfCancelled; }
+void _PG_init() {
+  granular::cancel_hook = granular::ThrowIfCancelled;
+  // The C library may allocate the state of exceptions on its first use, and aborts if it cannot.
+  [[maybe_unused]] const volatile int exceptions = std::uncaught_exceptions();
+}

@@ -5,9 +5,9 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/learn/fit.h"
 #include "core/model/format.h"
 #include "core/present/cluster_text.h"

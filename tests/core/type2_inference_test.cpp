@@ -4,9 +4,9 @@
 #include <rapidcheck/gtest.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/fuzzy/inference.h"
 #include "support.h"
 

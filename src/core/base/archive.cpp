@@ -1,10 +1,10 @@
 #include "core/base/archive.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <unordered_set>
 
 #include "core/base/cancel.h"
+#include "core/base/json_value.h"
 #include "core/base/spelling.h"
 
 namespace granular {

@@ -1,9 +1,16 @@
 #include "core/base/json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/cancel.h"
+#include "core/base/json_value.h"
 #include "core/base/limits.h"
+
+template <>
+void granular::Json::json_value::destroy(granular::Json::value_t type) {
+  if (type == value_t::object) delete object;
+  if (type == value_t::array) delete array;
+  if (type == value_t::string) delete string;
+  if (type == value_t::binary) delete binary;
+}
 
 namespace granular {
 namespace {

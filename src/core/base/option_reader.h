@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "core/base/grid.h"
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/base/limits.h"
 #include "core/base/spelling.h"
 

@@ -1,10 +1,10 @@
 #include "core/present/cluster_text.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "core/base/cancel.h"
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/fuzzy/memberships.h"
 #include "core/present/portrait_of.h"
 #include "core/present/rule_text.h"

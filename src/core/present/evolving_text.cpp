@@ -1,9 +1,8 @@
 #include "core/present/evolving_text.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/cancel.h"
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/base/rounding.h"
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"

@@ -1,9 +1,8 @@
 #include "core/present/rule_json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/cancel.h"
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/present/portrait_of.h"
 
 namespace granular {

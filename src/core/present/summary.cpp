@@ -1,9 +1,8 @@
 #include "core/present/summary.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/cancel.h"
 #include "core/base/json.h"
+#include "core/base/json_value.h"
 #include "core/fuzzy/memberships.h"
 #include "core/model/importance.h"
 

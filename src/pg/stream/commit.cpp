@@ -75,41 +75,50 @@ void EnqueueRows(Stream& stream, Store& store, const RowFeed& rows) {
   write();
 }
 
-// In a subtransaction, so that a damaged model cannot fail the commit. A cancel still does, and so
-// does a serialization failure that the transaction had coming.
+// A cancel still fails the commit, and so does a serialization failure that it had coming.
+void WarnOrRethrow(const Stream& stream, const std::exception_ptr& failure) {
+  const char* message = nullptr;
+  try {
+    std::rethrow_exception(failure);
+  } catch (const ServerError& error) {
+    const int state = error.data->sqlerrcode;
+    if (state == ERRCODE_QUERY_CANCELED || state == ERRCODE_T_R_SERIALIZATION_FAILURE) throw;
+    message = error.data->message;
+  } catch (const std::bad_alloc&) {
+    message = "out of memory";
+  } catch (const std::exception& error) {
+    message = ToCString(error.what());
+  }
+  CallServer([&] {
+    ereport(
+        WARNING,
+        errmsg("stream \"%s\" could not learn its pending rows: %s", stream.name.c_str(), message),
+        errdetail("The rows are committed, and stay pending."),
+        errhint("If this goes on, call granular.reset_stream."));
+  });
+}
+
+// In a subtransaction, so that a damaged model cannot fail the commit. Nothing may be thrown while
+// it is open: the server cannot recover from one that is left open inside a commit.
 bool TryToSettle(const Stream& stream, const RowFeed& rows) {
   if (!LockForSettling(stream, /*wait=*/false)) return false;
   MemoryContext memory = CurrentMemoryContext;
   ResourceOwner owner = CurrentResourceOwner;
   CallServer([] { BeginInternalSubTransaction(nullptr); });
   MemoryContextSwitchTo(memory);
-  std::exception_ptr fatal;
-  std::optional<std::string> failure;
+  std::exception_ptr failure;
   try {
     WithLatestStore(
         stream, [&](Store& store) { Replay(stream, store, Replay::Mode::kSettle).Run({}, rows); });
-  } catch (const ServerError& error) {
-    const int state = error.data->sqlerrcode;
-    if (state == ERRCODE_QUERY_CANCELED || state == ERRCODE_T_R_SERIALIZATION_FAILURE) {
-      fatal = std::current_exception();
-    }
-    failure = error.data->message;
-  } catch (const std::exception& error) {
-    failure = ToCString(error.what());
+    CallServer(ReleaseCurrentSubTransaction);
+  } catch (...) {
+    failure = std::current_exception();
   }
-  CallServer(failure ? RollbackAndReleaseCurrentSubTransaction : ReleaseCurrentSubTransaction);
+  if (failure) CallServer(RollbackAndReleaseCurrentSubTransaction);
   MemoryContextSwitchTo(memory);
   CurrentResourceOwner = owner;
-  if (fatal) std::rethrow_exception(fatal);
-  if (!failure) return true;
-  CallServer([&] {
-    ereport(WARNING,
-            errmsg("stream \"%s\" could not learn its pending rows: %s", stream.name.c_str(),
-                   failure->c_str()),
-            errdetail("The rows are committed, and stay pending."),
-            errhint("If this goes on, call granular.reset_stream."));
-  });
-  return false;
+  if (failure) WarnOrRethrow(stream, failure);
+  return !failure;
 }
 
 }  // namespace

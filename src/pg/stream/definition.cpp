@@ -1,8 +1,7 @@
 #include "pg/stream/definition.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/archive.h"
+#include "core/base/json_value.h"
 #include "core/base/option_reader.h"
 #include "core/base/spelling.h"
 #include "core/evolve/columns.h"
