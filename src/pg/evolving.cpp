@@ -98,6 +98,11 @@ struct BacktestSite {
 // The arguments are (row, options).
 Datum Backtest(FunctionCallInfo fcinfo) {
   WindowObject window = PG_WINDOW_OBJECT();
+  // CREATE OPERATOR accepts a window function, and calls it as a plain one.
+  if (!WindowObjectIsValid(window)) {
+    throw Error(Fault::kBadArgument, "backtest is a window function",
+                "Call it as granular.backtest(r) OVER (ORDER BY ...).");
+  }
   NullableDatum row{};
   NullableDatum options{};
   auto& site = CallSiteState<BacktestSite>(fcinfo);

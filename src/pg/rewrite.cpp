@@ -8,10 +8,12 @@ extern "C" {
 #include "catalog/pg_collation.h"
 #include "catalog/pg_proc.h"
 #include "funcapi.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/pathnodes.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
+#include "utils/acl.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/catcache.h"
@@ -40,6 +42,14 @@ Oid ColumnsForm(Oid function, int arguments) {
   }
   ReleaseSysCacheList(candidates);
   return found;
+}
+
+bool MayExecute(Oid function) {
+#if PG_VERSION_NUM >= 160000
+  return object_aclcheck(ProcedureRelationId, function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
+#else
+  return pg_proc_aclcheck(function, GetUserId(), ACL_EXECUTE) == ACLCHECK_OK;
+#endif
 }
 
 // Null unless the column can be had without building the row.
@@ -80,6 +90,8 @@ FuncExpr* SpreadRow(PlannerInfo* root, const FuncExpr* call) {
   }
   const Oid function = ColumnsForm(call->funcid, list_length(call->args));
   if (count == 0 || !OidIsValid(function)) return nullptr;
+  // The executor checks the rights only of the function that it is left with.
+  if (!MayExecute(call->funcid) || !MayExecute(function)) return nullptr;
   ArrayType* array = construct_array(names, count, TEXTOID, -1, false, TYPALIGN_INT);
   lsecond(arguments) =
       makeConst(TEXTARRAYOID, -1, DEFAULT_COLLATION_OID, -1, PointerGetDatum(array), false, false);

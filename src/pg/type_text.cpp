@@ -9,7 +9,9 @@
 extern "C" {
 #include "miscadmin.h"
 #include "pgtime.h"
+#include "utils/array.h"
 #include "utils/bytea.h"
+#include "utils/datetime.h"
 #include "utils/float.h"
 #include "utils/lsyscache.h"
 }
@@ -36,8 +38,17 @@ struct FixedSettings {
   Override<int> date_order{DateOrder, DATEORDER_YMD};
   Override<int> interval_style{IntervalStyle, INTSTYLE_POSTGRES};
   Override<int> float_digits{extra_float_digits, 1};
+  Override<bool> array_nulls{Array_nulls, true};
   Override<int> bytes{bytea_output, BYTEA_OUTPUT_HEX};
   Override<pg_tz*> zone{session_timezone, CallServer([] { return pg_tzset("GMT"); })};
+};
+
+// From PostgreSQL 18, the server caches what abbreviations such as CST mean in the session's zone.
+struct OwnAbbreviations {
+#if PG_VERSION_NUM >= 180000
+  OwnAbbreviations() { ClearTimeZoneAbbrevCache(); }
+  ~OwnAbbreviations() { ClearTimeZoneAbbrevCache(); }
+#endif
 };
 
 }  // namespace
@@ -54,6 +65,7 @@ std::string PrintValue(Oid type, Datum value) {
 
 Datum ParseValue(Oid type, std::string_view text, std::string_view column) {
   const FixedSettings settings;
+  [[maybe_unused]] const OwnAbbreviations abbreviations;
   try {
     return CallServer([&] {
       Oid function = InvalidOid;

@@ -24,3 +24,14 @@ CREATE FUNCTION granular._model_to_jsonb(granular.model) RETURNS jsonb
 CREATE CAST (jsonb AS granular.model) WITH FUNCTION granular._model_from_jsonb(jsonb) AS ASSIGNMENT;
 CREATE CAST (granular.model AS jsonb) WITH FUNCTION granular._model_to_jsonb(granular.model) AS ASSIGNMENT;
 
+COMMENT ON FUNCTION granular._model_in(cstring) IS 'internal: reads and checks the JSON of a model';
+COMMENT ON FUNCTION granular._model_out(granular.model) IS 'internal: writes a model as JSON';
+COMMENT ON FUNCTION granular._model_recv(internal) IS 'internal: reads the binary form of a model';
+COMMENT ON FUNCTION granular._model_send(granular.model)
+  IS 'internal: writes the binary form of a model';
+COMMENT ON FUNCTION granular._model_from_jsonb(jsonb) IS 'internal: the cast from jsonb to a model';
+COMMENT ON FUNCTION granular._model_to_jsonb(granular.model)
+  IS 'internal: the cast from a model to jsonb';
+COMMENT ON CAST (jsonb AS granular.model) IS 'reads and checks the JSON of a model';
+COMMENT ON CAST (granular.model AS jsonb) IS 'the JSON of a model';
+

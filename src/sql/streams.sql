@@ -183,12 +183,16 @@ COMMENT ON FUNCTION granular.drop_stream(text)
   IS 'removes a stream with its models and events, and leaves the source as it is';
 
 -- Following the source. A dependency in the catalogs would not survive a dump. These run
--- for every role, and must not fail the commands of one that is barred from the schema.
+-- for every role, and must not fail the commands of one that is barred from the schema or from its
+-- objects.
 
 CREATE FUNCTION granular._drop_streams_with_source() RETURNS event_trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   IF NOT has_schema_privilege('granular', 'USAGE') THEN
+    RETURN;
+  ELSIF NOT (has_table_privilege('granular._stream_tables', 'SELECT') AND
+             has_function_privilege('granular._drop_stream_table(text, regnamespace)', 'EXECUTE')) THEN
     RETURN;
   END IF;
   PERFORM granular._drop_stream_table(dropped.name, n.oid)
@@ -213,6 +217,8 @@ DECLARE
   command text;
 BEGIN
   IF NOT has_schema_privilege('granular', 'USAGE') THEN
+    RETURN;
+  ELSIF NOT has_table_privilege('granular._stream_tables', 'SELECT') THEN
     RETURN;
   END IF;
   IF TG_EVENT = 'ddl_command_start' THEN

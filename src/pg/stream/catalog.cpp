@@ -113,7 +113,7 @@ std::vector<TriggerRow> TriggersNamed(std::string_view prefix, const std::string
 void ReadDefinition(Stream& stream) {
   const std::vector<TriggerRow> triggers =
       TriggersNamed(kDefinitionPrefix, stream.name, stream.source);
-  if (triggers.empty()) {
+  if (triggers.empty() || !OidIsValid(stream.source)) {
     throw Error(Fault::kBadData, "one of its columns, or the trigger that lists them, was dropped");
   }
   const TriggerRow& trigger = triggers.front();
