@@ -8,12 +8,14 @@
 
 #include "core/base/json.h"
 #include "core/base/limits.h"
+#include "core/export/export.h"
 #include "core/model/evaluation.h"
 #include "core/model/evolving.h"
 #include "core/model/format.h"
 #include "core/present/cluster_text.h"
 #include "core/present/event_text.h"
 #include "core/present/evolving_text.h"
+#include "core/present/explainer.h"
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
 #include "core/present/summary.h"
@@ -38,7 +40,10 @@ bool Accepts(const Action& action) {
   }
 }
 
-inline void ExpectText(std::string_view text) { Expect(IsValidText(text), "text is not UTF-8"); }
+inline void ExpectText(std::string_view text) {
+  const bool is_ascii = std::ranges::all_of(text, [](signed char byte) { return byte > 0; });
+  Expect(is_ascii || IsValidText(text), "text is not UTF-8");
+}
 
 inline void ExpectShare(double share) {
   Expect(share >= 0 && share <= 1 + 1e-9, "a share is not between 0 and 1");
@@ -100,6 +105,22 @@ inline void AskClassifier(Predictor& predictor) {
   }
 }
 
+inline void Explain(Predictor& predictor) {
+  Explainer& explainer = Explainer::Of(predictor);
+  Accepts([&] {
+    for (const Reason& reason : explainer.Reasons()) {
+      ExpectShare(reason.share);
+      Expect(!std::isnan(reason.output.value_or(0)), "a rule's output is NaN");
+    }
+  });
+  Accepts([&] {
+    for (const Contribution& contribution : explainer.Contributions(std::nullopt)) {
+      ExpectText(contribution.value.value_or(""));
+      Expect(!std::isnan(contribution.effect), "an effect is NaN");
+    }
+  });
+}
+
 inline void AskAboutRow(Predictor& predictor) {
   const Model& model = predictor.model();
   if (model.task == Task::kRegressor) AskRegressor(predictor);
@@ -126,6 +147,7 @@ inline void AskAboutRows(Predictor& predictor) {
     Accepts([&] {
       if (!predictor.Load(rows.Make(row))) return;
       AskAboutRow(predictor);
+      if (row % 2 == 0) Explain(predictor);
       Cell truth{RowMaker::Number(row, 1), {}, {}};
       const std::vector<std::string>& labels = model.target.labels;
       if (model.task != Task::kRegressor) {
@@ -155,6 +177,13 @@ inline void Read(const Model& model) {
   }
 }
 
+inline void ExportAll(const Model& model) {
+  for (const char* format : {"sql", "fll", "fis", "inputs"}) {
+    Accepts([&] { ExpectText(Export(model, format)); });
+  }
+  if (model.target.has_labels()) Accepts([&] { Export(model, "sql", model.target.labels[0]); });
+}
+
 // Whatever it then learns, an evolver must give a state that loads again.
 inline void Teach(Evolver& evolver, int rows) {
   std::vector<double> readings(evolver.inputs().size());
@@ -179,6 +208,7 @@ inline void AskEverything(const Model& model) {
          "the text form does not round-trip");
   Read(predictor.model());
   AskAboutRows(predictor);
+  ExportAll(predictor.model());
   if (model.evolver) {
     Evolver evolver = *model.evolver;
     Teach(evolver, 64);

@@ -7,6 +7,7 @@
 #include "core/base/json_value.h"
 #include "core/evolve/columns.h"
 #include "core/learn/fit.h"
+#include "core/table/sketch_plan.h"
 #include "questions.h"
 
 // Each target takes bytes as a user could give them, and returns whether they were accepted.
@@ -36,11 +37,37 @@ inline std::vector<Field> TableFields() {
           {"band", "text", ColumnKind::kCategory}};
 }
 
+inline void FitAndAsk(Sketch& sketch) {
+  // More are no fault, but slow.
+  constexpr int kMostIterations = 20;
+  if (sketch.sample() == nullptr || sketch.plan().options.iterations > kMostIterations) return;
+  if (const std::optional<Model> model = Fit(sketch.plan(), *sketch.sample())) {
+    Expect(Accepts([&] { AskEverything(*model); }), "a fitted model is refused");
+  }
+}
+
+// The binary form, of which the text is the base64. Anyone can work out a new checksum.
+inline bool ReadSketch(std::string_view input) {
+  std::string bytes(input);
+  if (bytes.size() > sizeof(uint64_t)) {
+    const size_t covered = bytes.size() - sizeof(uint64_t);
+    SetWordAt(&bytes[covered], Hash(input.substr(0, covered)));
+  }
+  Sketch sketch(std::pmr::new_delete_resource());
+  if (!Accepts([&] { sketch.Load(bytes); })) return false;
+  Sketch twice(std::pmr::new_delete_resource());
+  Expect(Accepts([&] { twice.Load(sketch.Save()); }), "a saved sketch is refused");
+  if (Accepts([&] { twice.Merge(sketch); })) {
+    Expect(Accepts([&] { Sketch(std::pmr::new_delete_resource()).Load(twice.Save()); }),
+           "a merged sketch is refused");
+  }
+  Accepts([&] { FitAndAsk(sketch); });
+  return true;
+}
+
 inline void FitWith(Task task, std::string_view json) {
   constexpr int kRows = 24;
-  constexpr int kMostIterations = 20;
   Options options = ParseOptions(task, json);
-  if (options.iterations.value_or(0) > kMostIterations) return;
   const std::vector<Field> fields = TableFields();
   std::optional<std::string> target;
   if (task != Task::kClusters) target = task == Task::kRegressor ? "y" : "band";
@@ -57,9 +84,7 @@ inline void FitWith(Task task, std::string_view json) {
     }
     sketch.Add(plan, cells);
   }
-  if (const std::optional<Model> model = Fit(plan.plan, *sketch.sample())) {
-    Expect(Accepts([&] { AskEverything(*model); }), "a fitted model is refused");
-  }
+  FitAndAsk(sketch);
 }
 
 inline void EvolveWith(std::string_view json) {
@@ -77,6 +102,7 @@ inline void EvolveWith(std::string_view json) {
 inline bool ReadOptions(std::string_view json) {
   constexpr std::array kTasks = {Task::kRegressor, Task::kClassifier, Task::kClusters};
   bool accepted = Accepts([&] { EvolveWith(json); });
+  accepted |= Accepts([&] { ParseSketchOptions(json); });
   for (size_t turn = 0; turn < kTasks.size(); ++turn) {
     const Task task = kTasks.at((json.size() + turn) % kTasks.size());
     if (Accepts([&] { FitWith(task, json); })) return true;
@@ -107,6 +133,7 @@ inline const std::map<std::string, Target>& Targets() {
   static const std::map<std::string, Target> kTargets = {
       {"model", {ReadModel, true}},
       {"options", {ReadOptions, true}},
+      {"sketch", {ReadSketch, false}},
       {"stream_state", {ReadStreamState, false}}};
   return kTargets;
 }

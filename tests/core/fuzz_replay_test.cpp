@@ -33,7 +33,8 @@ TEST(FuzzCorpus, EachInputIsAnsweredUnlessItsNameSaysRefused) {
 TEST(FuzzCorpus, EachStoredValueIsAnswered) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(Root() / "tests/stored")) {
     for (const auto& [name, target] : Targets()) {
-      if (!file.path().string().ends_with("." + name + ".json")) continue;
+      if (!file.path().string().ends_with("." + name + (target.takes_json ? ".json" : "")))
+        continue;
       EXPECT_TRUE(Replay(target, file)) << file;
     }
   }

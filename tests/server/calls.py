@@ -32,6 +32,9 @@ def options(members: str) -> str:
     return f"jsonb_build_object('ignore', ARRAY['k', {literal(LABEL)}]{members})"
 
 
+SKETCH_OPTIONS = options(f", 'task', 'regressor', 'target', {literal(TARGET)}, 'rules', 1")
+
+
 def create_samples(db: Connection, rows: int = 120) -> None:
     """A table with odd names, its stream, a model of each kind and a sketch."""
     target, label = literal(TARGET), literal(LABEL)
@@ -48,7 +51,8 @@ def create_samples(db: Connection, rows: int = 120) -> None:
           granular.fit_classifier(r, {label}, '{{"rules": 2, "coverage": 0.5}}') AS classifier,
           granular.fit_regressor(r, {target}, {options(", 'rules', 2")}) AS type1,
           granular.fit_clusters(r, {options(", 'clusters', 2")}) AS clusters,
-          granular.evolve(r, jsonb_build_object('label', {label}) ORDER BY id) AS evolving
+          granular.evolve(r, jsonb_build_object('label', {label}) ORDER BY id) AS evolving,
+          granular.sketch_rows(r, {SKETCH_OPTIONS}) AS sketch
         FROM {SOURCE} r""")
 
 
@@ -61,6 +65,7 @@ ARGUMENTS = {
     "granular.model": [
         sample(kind) for kind in ["regressor", "classifier", "type1", "clusters", "evolving"]
     ],
+    "granular.sketch": [sample("sketch")],
     "record": ["r"],
     "anyarray": [f"ARRAY(SELECT s FROM {SOURCE} s ORDER BY id LIMIT 20)"],
     '"any"': [f"r.{quoted(NUMBER)}"],
@@ -98,6 +103,8 @@ class Function:
 
     def choices(self) -> list[tuple[str, ...]]:
         """The lists of arguments to try."""
+        if self.name == "sketch_rows":
+            return [("r", SKETCH_OPTIONS)]
         named = itertools.zip_longest(self.names[: len(self.types)], self.types)
         return list(itertools.product(*(ARGUMENTS.get(n) or ARGUMENTS[t] for n, t in named)))
 

@@ -45,6 +45,11 @@ FITS = {
         {"inputs": ["x", "z"], "label": "band", "published": True, "max_granules": 8},
     ),
 }
+SKETCHES = {
+    "regressor": {"target": "y", "inputs": ["x", "fuel", "day", "v"], "weight": "z", "rules": 2},
+    "classifier": {"target": "band", "inputs": ["x", "fuel"], "rules": 1},
+    "clusters": {"inputs": ["z", "hot"], "clusters": 2},
+}
 
 # Wording may improve from one release to the next, so only numbers and labels are kept.
 QUESTIONS = {
@@ -74,7 +79,9 @@ def prepare(db: Connection) -> None:
     db.execute("""
         CREATE CAST (granular.model AS bytea) WITHOUT FUNCTION;
         CREATE CAST (bytea AS granular.model) WITHOUT FUNCTION;
-        CREATE TABLE m (model granular.model)""")
+        CREATE CAST (bytea AS granular.sketch) WITHOUT FUNCTION;
+        CREATE TABLE m (model granular.model);
+        CREATE TABLE s (sketch granular.sketch)""")
 
 
 def answers(db: Connection) -> dict[str, Any]:
@@ -124,6 +131,41 @@ def test_stored_models_answer_as_they_did(db: Connection, form: str) -> None:
         assert value(db, "SELECT model::jsonb FROM m") == json.loads(text), path.name
 
 
+def sketch_of(task: str, rows: str) -> str:
+    options = json.dumps({"task": task, "sample": 16, **SKETCHES[task]})
+    return f"SELECT granular.sketch_rows(t, '{options}') FROM learned t WHERE {rows}"
+
+
+def test_stored_sketches_still_stand_for_their_rows(db: Connection) -> None:
+    """A later release may learn better, so its own fit of the same rows is the right answer."""
+    prepare(db)
+    paths = sorted(STORED.glob("*/*.sketch"))
+    assert len(paths) >= len(SKETCHES)
+    for path in paths:
+        db.execute("TRUNCATE s")
+        db.execute(
+            "INSERT INTO s VALUES (%s)", [path.with_suffix(".sketch.txt").read_text().strip()]
+        )
+        receive(db, "s", path.read_bytes())
+        db.execute("INSERT INTO s VALUES (%s::granular.sketch)", [path.read_bytes()])
+        for later in ["false", "id > 200"]:
+            expected = value(
+                db, f"SELECT granular.fit(({sketch_of(path.stem, f'id <= 200 OR {later}')}))"
+            )
+            merged = db.execute(f"""
+                SELECT (SELECT granular.fit(granular.merge(part))
+                        FROM (VALUES (sketch), (({sketch_of(path.stem, later)}))) parts (part))
+                FROM s""")
+            assert merged.fetchall() == [(expected,)] * 3, path.name
+
+
+def test_a_later_format_of_sketch_is_a_clear_error(db: Connection) -> None:
+    prepare(db)
+    stored = (STORED / "0.1.0/regressor.sketch").read_bytes()
+    with pytest.raises(psycopg.errors.DataError, match="sketch format 9 is unknown"):
+        receive(db, "s", stored.replace(b"GSKT\1", b"GSKT\t"))
+
+
 def test_a_later_format_is_a_clear_error(db: Connection) -> None:
     prepare(db)
     path = STORED / "0.1.0/regressor.model.json"
@@ -149,9 +191,19 @@ def store_models(db: Connection, folder: Path) -> None:
         path.with_suffix(".answers").write_text(json.dumps(answers(db)) + "\n", encoding="utf-8")
 
 
+def store_sketches(db: Connection, folder: Path) -> None:
+    for task in SKETCHES:
+        query = sketch_of(task, "id <= 200")
+        (folder / f"{task}.sketch.txt").write_text(value(db, query) + "\n")
+        (folder / f"{task}.sketch").write_bytes(
+            value(db, f"SELECT granular._sketch_send(({query}))")
+        )
+
+
 if __name__ == "__main__":
     release = STORED / sys.argv[1]
     release.mkdir(exist_ok=True)
     with connect("postgres") as session:
         prepare(session)
         store_models(session, release)
+        store_sketches(session, release)
