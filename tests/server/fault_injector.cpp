@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <exception>
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 extern "C" {
@@ -39,6 +40,8 @@ struct Control {
   std::atomic<int64_t> watched_bytes;  // allocated less freed
 };
 
+using Frames = std::array<void*, 64>;
+
 Control* control = nullptr;
 pid_t process = 0;
 
@@ -47,7 +50,7 @@ bool GranularIsRunning() {
   static bool is_looking = false;
   if (is_looking) return false;
   is_looking = true;
-  std::array<void*, 64> frames{};
+  Frames frames{};
   const int count = backtrace(frames.data(), frames.size());
   const bool found = std::any_of(frames.begin(), frames.begin() + count, [](void* frame) {
     dl_find_object object{};
@@ -84,6 +87,11 @@ void* Intercept(Allocate allocate) {
 
 __attribute__((constructor)) void Start() {
   GranularIsRunning();  // which loads the unwinder
+  std::set_terminate([] {
+    Frames frames{};
+    backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()), STDERR_FILENO);
+    std::abort();
+  });
   pthread_atfork(nullptr, nullptr, [] { process = getpid(); });
   process = getpid();
   const int file = open(std::getenv("FAULT_CONTROL"), O_RDWR);

@@ -10,3 +10,10 @@
 // The library allocates to spare the stack. Our documents are shallow, so this one recurses.
 template <>
 void granular::Json::json_value::destroy(granular::Json::value_t type);
+
+// The library's own comparison copies the text, and yet is noexcept.
+namespace nlohmann {
+inline bool operator==(const json& value, const char* text) {
+  return value.is_string() && value.get_ref<const std::string&>() == text;
+}
+}  // namespace nlohmann
