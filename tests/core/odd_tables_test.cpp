@@ -14,6 +14,7 @@
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
 #include "core/present/summary.h"
+#include "drawing_support.h"
 #include "support.h"
 
 namespace granular::test {
@@ -213,7 +214,7 @@ void ExpectPrints(const Model& model) {
 }
 
 // Changes or removes a few values at random. Most such edits are refused.
-void ExpectEditRefusedOrUsable(Json document, const Dataset& data, Random& random) {
+void ExpectEditRefusedOrUsable(Json document, const Dataset& data, bool draws, Random& random) {
   for (int edits = random.Index(3); edits >= 0; --edits) {
     Json* parent = &document;
     auto place = parent->begin();
@@ -236,6 +237,7 @@ void ExpectEditRefusedOrUsable(Json document, const Dataset& data, Random& rando
     EXPECT_NO_THROW(ModelFromJson(ModelToJson(model)));
     ExpectPrints(model);
     ExpectAnswers(model, data);
+    if (draws) ExpectSoundPictures(model);
   } catch (const Error& error) {
     if (error.fault() == Fault::kInternal) throw;
   }
@@ -257,8 +259,12 @@ void TryTable(int seed) {
     EXPECT_TRUE(merged && ModelToJson(*merged) == text);
     ExpectAnswers(*model, data);
     ExpectPrints(*model);
+    const bool draws = seed % 4 == 0;
+    if (draws) ExpectSoundPictures(*model);
     const Dataset few{data.fields, {data.records.front(), data.records.back()}};
-    for (int edit = 0; edit < 4; ++edit) ExpectEditRefusedOrUsable(Json::parse(text), few, random);
+    for (int edit = 0; edit < 4; ++edit) {
+      ExpectEditRefusedOrUsable(Json::parse(text), few, draws, random);
+    }
     model->description.reset();
     ExpectPrints(*model);
   } catch (const Error& error) {

@@ -93,7 +93,7 @@ std::string EstimateText(double mean, Range range, Unit unit) {
   double rounded = RoundToPower(mean, std::clamp(own, power - 1, power));
   if (unit != Unit::kPlain && spread >= 10) {
     const double step = std::min(TimeUnitFor(spread / 5, unit).seconds, kSecondsPerDay);
-    rounded = std::round(mean / step) * step;
+    rounded = ClampFinite(std::round(mean / step) * step);
   }
   return fmt::format("about {} ({}{})", ValueText(rounded, unit),
                      range.low < range.high && range.Contains(rounded) ? "" : "mostly ",
