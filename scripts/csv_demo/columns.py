@@ -1,5 +1,6 @@
 """Gives each column of a sheet an SQL type, and refuses to guess where a value is ambiguous."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -133,7 +134,8 @@ def _as_booleans(counts: Counter[str]) -> Typed | None:
 def _as_text(sheet: Sheet, name: str, counts: Counter[str]) -> Typed:
     spellings: dict[str, str] = {}
     for cell in counts:
-        if (first := spellings.setdefault(cell.casefold().rstrip("."), cell)) != cell:
+        plain = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+        if (first := spellings.setdefault(plain, cell)) != cell:
             sheet.notes.append(f'"{first}" and "{cell}" count as different values of "{name}".')
             break
     return "text", {cell: cell for cell in counts}

@@ -120,3 +120,12 @@ def test_names_stay_distinct_and_short_enough(read):
 def test_the_target_decides_the_task(read, values, kind):
     _, target = read("x,price\n" + "".join(f"1,{value}\n" for value in values))
     assert choose_task(target, None).kind == kind
+
+
+@pytest.mark.parametrize("twin", ["ELY", "Ely.", "\uff25\uff4c\uff59"])
+def test_values_that_differ_only_in_spelling_are_pointed_out(tmp_path, twin):
+    path = tmp_path / "table.csv"
+    path.write_text(f"city,price\nEly,1\n{twin},2\n", encoding="utf-8")
+    sheet = read_sheet(path, "price", "UTF-8")
+    type_columns(sheet, None)
+    assert sheet.notes == [f'"Ely" and "{twin}" count as different values of "city".']
