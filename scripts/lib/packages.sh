@@ -57,6 +57,17 @@ require_packages() {
     die "could not install ${missing[*]}"
 }
 
+# Puts npm's pg, for the test of docs/clients.md, where node finds it.
+require_node_postgres() {
+  local prefix
+  prefix=$(build_folder node)
+  command -v npm >/dev/null || require_packages npm
+  [[ -d $prefix/node_modules/pg ]] ||
+    quietly npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund pg@8 </dev/null ||
+    return
+  export NODE_PATH=$prefix/node_modules
+}
+
 # Makes sure that the folder given first holds the conda-forge packages given after it.
 require_conda_packages() {
   local prefix=$1
