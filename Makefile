@@ -9,13 +9,19 @@ core_objects := $(patsubst %.cpp,%.o,$(call sources,src/core/*/*.cpp))
 test_objects := $(patsubst %.cpp,%.o,$(call sources,tests/core/*.cpp))
 precompiled = src/core/base/precompiled.h.gch tests/core/precompiled.h.gch
 core_libraries = -lhwy -lfmt
+test_libraries = $(core_libraries) -lrapidcheck -lgmock -lgtest_main -lgtest
 # Each part may use what those before it create. The parts not named need only these.
 first_parts = $(addprefix src/sql/,schema.sql model.sql learning.sql asking.sql reading.sql)
-script_parts = $(first_parts) $(filter-out $(first_parts),$(call sources,src/sql/*.sql))
+last_part = src/sql/comments.sql
+script_parts = $(first_parts) \
+	$(filter-out $(first_parts) $(last_part),$(call sources,src/sql/*.sql)) $(last_part)
 
 OBJS = $(core_objects) $(patsubst %.cpp,%.o,$(call sources,src/pg/*.cpp src/pg/stream/*.cpp))
 SHLIB_LINK = $(core_libraries)
-DATA_built = granular--$(version).sql
+install_script = granular--$(version).sql
+refresh_script = granular--$(version)--$(version)-refresh.sql
+DATA_built = $(install_script) $(refresh_script)
+DATA = $(call sources,src/upgrades/*.sql)
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
 REGRESS_OPTS = --inputdir=$(srcdir) --load-extension=granular --encoding=UTF8 --no-locale
 ISOLATION = $(basename $(notdir $(call sources,specs/*.spec)))
@@ -60,13 +66,23 @@ $(OBJS) $(test_objects): %.o: %.cpp
 # Tests are small and many: compiling them is what takes the time.
 $(test_objects) tests/core/precompiled.h.gch: optimization = -O0
 
-$(DATA_built): $(script_parts)
+$(install_script): $(script_parts)
 	cat $^ > $@
 
-unit_tests: $(core_objects) $(test_objects)
-	$(CXX) $(OPTFLAGS) $^ -o $@ $(core_libraries) -lrapidcheck -lgmock -lgtest_main -lgtest
+$(refresh_script): src/upgrades/refresh.sed $(install_script)
+	sed -z -E -f $^ > $@
 
-.PHONY: print-cxxflags
+unit_tests: $(core_objects) $(test_objects)
+	$(CXX) $(OPTFLAGS) $^ -o $@ $(test_libraries)
+
+.PHONY: dist print-cxxflags print-test-libraries
+# The archive for PGXN, of the last commit.
+dist:
+	git -C $(srcdir) archive --prefix=granular-$(version)/ -o "$(CURDIR)/granular-$(version).zip" HEAD
+
+print-test-libraries:
+	@echo $(test_libraries)
+
 print-cxxflags:
 	@echo $(core_flags) $(server_flags)
 

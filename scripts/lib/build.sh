@@ -14,7 +14,7 @@ link_sources() {
   find "$repo" -mindepth 1 \
     \( -name '.*' -o -name '*.o' -o -name '*.d' -o -name '*.gch' -o -name '*.so' -o -name 'regression.*' \) -prune \
     -o \( -type d -name build -o -type d -name results -o -name unit_tests \) -prune \
-    -o -name 'granular--*.sql' ! -name 'granular--*--*.sql' -prune \
+    -o -name 'granular--*.sql' ! -path '*/src/upgrades/*' -prune \
     -o -type d -printf '%P\0' -o -fprintf "$scratch/sources" '%P\0' |
     (cd "$build_dir" && xargs -0 mkdir -p)
   local file
@@ -46,4 +46,10 @@ build_extension() {
   choose_build_dir
   say "Building granular for $("$pg_config" --version) in ${build_dir#"$repo"/}"
   build all
+}
+
+# The core is the same for every PostgreSQL, so a build can start from the one in the folder given.
+adopt_core() {
+  mkdir -p "$build_dir/src"
+  cp -a --reflink=auto "$1/src/core" "$build_dir/src"
 }
