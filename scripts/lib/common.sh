@@ -65,7 +65,8 @@ build_folder() {
 
 # Runs a command, showing its output only if it fails.
 quietly() {
-  "$@" >"$scratch/quiet.log" 2>&1 && return
-  cat "$scratch/quiet.log" >&2
+  local log=$scratch/quiet-$BASHPID.log
+  "$@" >"$log" 2>&1 && return
+  cat "$log" >&2
   return 1
 }

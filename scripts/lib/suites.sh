@@ -15,13 +15,45 @@ run_junit_suite() {
   record "$1" "$status" "$passed" "$failed"
 }
 
+# Takes the suite's name, and a command that ends with a GoogleTest program.
+run_gtest() {
+  announce "$1"
+  run_junit_suite "$@" --gtest_brief=1 --gtest_output="xml:$junit_report"
+}
+
+# Passes its arguments on to run_gtest, before the program.
 run_unit_tests() {
-  announce "unit tests"
   if build unit_tests; then
-    run_junit_suite "unit tests" "$build_dir/unit_tests" --gtest_brief=1 \
-      --gtest_output="xml:$junit_report"
+    run_gtest "$@" "$build_dir/unit_tests"
   else
     record "building the unit tests" 1
+  fi
+}
+
+# The checks left out double the time to compile, and ASan finds the harm that those faults do.
+sanitizers=('-fsanitize=address,undefined,float-cast-overflow' -fno-sanitize-recover=all
+  '-fno-sanitize=null,alignment,vptr,object-size,pointer-overflow,nonnull-attribute')
+
+# Only the core is instrumented. It is linked first, so its copies of inline functions win.
+build_sanitized_tests() {
+  local folder=$scratch/sanitized libraries
+  mkdir "$folder"
+  read -ra libraries < <(make -s print-test-libraries)
+  "$system_python" scripts/checks/compile_joined.py "$folder" \
+    "c++ $(make -s print-cxxflags) -O1 -g1 -w -D_GLIBCXX_ASSERTIONS ${sanitizers[*]}" \
+    src/core/*/*.cpp && build unit_tests || return
+  local tests=(tests/core/*.cpp)
+  tests=("${tests[@]/#/$build_dir/}")
+  c++ "${sanitizers[@]}" "$folder"/*.o "${tests[@]/%.cpp/.o}" -o "$folder/unit_tests" "${libraries[@]}"
+}
+
+run_sanitized_tests() {
+  announce "building the core with ASan and UBSan"
+  if build_sanitized_tests; then
+    run_gtest "unit tests under ASan and UBSan" env UBSAN_OPTIONS=print_stacktrace=1 \
+      "$scratch/sanitized/unit_tests"
+  else
+    record "building the sanitized tests" 1
   fi
 }
 
@@ -39,4 +71,14 @@ run_regression_tests() {
 run_pytest() {
   announce "$1"
   run_junit_suite "$1" "$system_python" -m pytest -q --junitxml="$junit_report" "$1"
+}
+
+# Runs the server suite with this pg_config, on the core that is already built. For a job.
+test_on_another_server() {
+  local first_build=$build_dir pg_config=$1 build_dir status=0
+  choose_build_dir
+  adopt_core "$first_build"
+  PG_CONFIG=$pg_config "$repo/scripts/test" server || status=$?
+  rm -rf "$build_dir"
+  return "$status"
 }

@@ -1,5 +1,6 @@
 """The totals and the lint checks fail when they should."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -39,6 +40,30 @@ def test_totals_of_a_suite_that(cases, ending, totals):
         finish"""
     result = run("bash", "-c", script, SCRIPTS / "lib" / "all.sh")
     assert result.stdout.splitlines()[-1] == totals
+    assert (result.returncode == 0) == totals.endswith(" 0 failed")
+
+
+@pytest.mark.parametrize(
+    ("job", "totals"),
+    [
+        ("echo 3 passed, 0 failed", "5 passed, 0 failed"),
+        ("echo 3 passed, 2 failed; exit 1", "5 passed, 2 failed"),
+        ("echo 3 passed, 0 failed; exit 1", "5 passed, 1 failed"),
+        ("echo 3 passed, 0 failed; echo more", "2 passed, 1 failed"),
+        ("true", "2 passed, 1 failed"),
+    ],
+)
+def test_totals_of_jobs(job, totals):
+    script = f"""
+        source "$0"
+        start_job first sh -c '{job}'
+        start_job second echo 2 passed, 0 failed
+        start_job abandoned sleep 600
+        await_tests second
+        await_tests first
+        finish"""
+    result = run("bash", "-c", script, SCRIPTS / "lib" / "all.sh")
+    assert re.findall(r"^\d+ passed.*", result.stdout, re.MULTILINE) == [totals]
     assert (result.returncode == 0) == totals.endswith(" 0 failed")
 
 
