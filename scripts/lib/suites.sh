@@ -34,24 +34,26 @@ run_unit_tests() {
 sanitizers=('-fsanitize=address,undefined,float-cast-overflow' -fno-sanitize-recover=all
   '-fno-sanitize=null,alignment,vptr,object-size,pointer-overflow,nonnull-attribute')
 
-# Only the core is instrumented. It is linked first, so its copies of inline functions win.
+# Builds unit_tests in the folder given. Only the core is instrumented. It is linked first, so its
+# copies of inline functions win.
 build_sanitized_tests() {
-  local folder=$scratch/sanitized libraries
-  mkdir "$folder"
+  local folder=$1 libraries tests=(tests/core/*.cpp)
+  find "$folder" -type f -delete
   read -ra libraries < <(make -s print-test-libraries)
+  local flags=(-O1 -g1 -w -D_GLIBCXX_ASSERTIONS -include src/core/base/precompiled.h)
   "$system_python" scripts/checks/compile_joined.py "$folder" \
-    "c++ $(make -s print-cxxflags) -O1 -g1 -w -D_GLIBCXX_ASSERTIONS ${sanitizers[*]}" \
-    src/core/*/*.cpp && build unit_tests || return
-  local tests=(tests/core/*.cpp)
+    "c++ $(make -s print-cxxflags) ${flags[*]} ${sanitizers[*]}" src/core/*/*.cpp && build unit_tests || return
   tests=("${tests[@]/#/$build_dir/}")
   c++ "${sanitizers[@]}" "$folder"/*.o "${tests[@]/%.cpp/.o}" -o "$folder/unit_tests" "${libraries[@]}"
 }
 
 run_sanitized_tests() {
+  local folder
+  folder=$(build_folder sanitized)
   announce "building the core with ASan and UBSan"
-  if build_sanitized_tests; then
+  if build_sanitized_tests "$folder"; then
     run_gtest "unit tests under ASan and UBSan" env UBSAN_OPTIONS=print_stacktrace=1 \
-      "$scratch/sanitized/unit_tests"
+      "$folder/unit_tests"
   else
     record "building the sanitized tests" 1
   fi
