@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/draw/markup.h"
 #include "core/fuzzy/memberships.h"
 #include "core/present/portrait_of.h"
@@ -170,9 +171,7 @@ std::vector<double> FuzzySet::Knots() const {
     knots.push_back(feature.Decode(term.center.Middle()));
   }
   std::erase_if(knots, [&](double knot) { return !scale.range().Contains(knot); });
-  std::ranges::sort(knots);
-  knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
-  return knots;
+  return Distinct(std::move(knots));
 }
 
 }  // namespace granular::draw

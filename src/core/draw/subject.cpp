@@ -1,6 +1,7 @@
 #include "core/draw/subject.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/draw/ranking.h"
 
 namespace granular::draw {
@@ -96,8 +97,7 @@ std::vector<Subject::Answer> Subject::Ask(std::initializer_list<Setting> setting
 }
 
 std::vector<Key> KeysOf(const Family& family, std::vector<int> groups) {
-  std::ranges::sort(groups);
-  groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
+  groups = Distinct(std::move(groups));
   std::vector<Key> keys;
   keys.reserve(groups.size());
   for (const int group : groups) {
