@@ -1,6 +1,7 @@
 #include "core/cluster/descent.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/base/statistics.h"
 #include "core/cluster/fuzzy_c_means.h"
 #include "core/cluster/hierarchy.h"
@@ -108,9 +109,7 @@ Matrix Descent::Exactly(int count) const {
     for (int i = 0; i < rows_.count(); ++i) {
       gaps[i] = SquaredDistance(rows_.z[i], centers[owners[i]]);
     }
-    std::ranges::sort(owners);
-    owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
-    centers = centers.Rows(owners);
+    centers = centers.Rows(Distinct(std::move(owners)));
     const int farthest = ArgMax(gaps);
     if (centers.rows() >= count || gaps[farthest] < 1e-18) return centers;
     centers = WithRow(centers, rows_.z[farthest]);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/lists.h"
 #include "core/base/sort.h"
 #include "core/base/statistics.h"
 #include "core/kernels/panel.h"
@@ -13,8 +14,7 @@ constexpr double kPublishedMass = 100;
 
 // Sorted, so that ties do not depend on the order of the rows.
 Bodies DistinctBodies(const Matrix& points) {
-  std::vector<int> order(points.rows());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = Indices(points.rows());
   SortCancellably(order, [&](int a, int b) {
     return std::ranges::lexicographical_compare(points[a], points[b]);
   });
@@ -31,11 +31,8 @@ Bodies DistinctBodies(const Matrix& points) {
 }
 
 void RemoveMassless(Bodies& bodies) {
-  std::vector<int> kept;
-  for (int i = 0; i < bodies.count(); ++i) {
-    if (bodies.masses[i] > 0) kept.push_back(i);
-  }
-  bodies.positions = bodies.positions.Rows(kept);
+  const auto has_mass = [&](int i) { return bodies.masses[i] > 0; };
+  bodies.positions = bodies.positions.Rows(IndicesWhere(bodies.count(), has_mass));
   std::erase(bodies.masses, 0);
 }
 

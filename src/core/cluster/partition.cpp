@@ -11,6 +11,15 @@ double SquaredDistance(std::span<const double> a, std::span<const double> b) {
   return sum;
 }
 
+double VarianceAround(const WeightedRows& rows, const Matrix& centers,
+                      std::span<const int> owners) {
+  WeightedMean variance;
+  for (int i = 0; i < rows.count(); ++i) {
+    variance.Add(SquaredDistance(rows.z[i], centers[owners[i]]) / rows.features(), rows.weights[i]);
+  }
+  return variance.value();
+}
+
 Partition PartitionBy(const WeightedRows& rows, std::vector<int> owners) {
   std::vector<int> places(std::ranges::max(owners) + 1);
   for (const int owner : owners) places[owner] = 1;

@@ -29,6 +29,9 @@ struct Partition {
 
 double SquaredDistance(std::span<const double> a, std::span<const double> b);
 
+// Of a feature around the center of each row's owner, as a mean over the features.
+double VarianceAround(const WeightedRows& rows, const Matrix& centers, std::span<const int> owners);
+
 // Owners count from 0. Those with no row are dropped, and the others keep their order.
 Partition PartitionBy(const WeightedRows& rows, std::vector<int> owners);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/cancel.h"
 #include "core/base/limits.h"
+#include "core/base/lists.h"
 #include "core/base/statistics.h"
 #include "core/cluster/fuzzy_c_means.h"
 #include "core/cluster/subtractive.h"
@@ -20,8 +21,8 @@ std::vector<Rule> GranulesAround(const Matrix& points, const Matrix& centers,
                                  std::span<const int> owners, double fallback) {
   std::vector<Rule> granules = RoundGranules(centers, fallback);
   for (int r = 0; r < centers.rows(); ++r) {
-    std::vector<int> members = Indices(points.rows());
-    std::erase_if(members, [&](int i) { return owners[i] != r; });
+    const std::vector<int> members =
+        IndicesWhere(points.rows(), [&](int i) { return owners[i] == r; });
     if (members.size() < 2) continue;
     for (Term& term : granules[r].terms) {
       PollCancel();

@@ -155,12 +155,8 @@ void DropStrays(const WeightedRows& rows, std::vector<Rule>& granules) {
 }
 
 std::vector<Rule> Segments(const WeightedRows& rows, const Matrix& centers) {
-  const std::vector<int> owners = NearestCenters(rows.z, centers);
-  WeightedMean variance;
-  for (int i = 0; i < rows.count(); ++i) {
-    variance.Add(SquaredDistance(rows.z[i], centers[owners[i]]) / rows.features(), rows.weights[i]);
-  }
-  return RoundGranules(centers, std::sqrt(variance.value() + 1e-12));
+  const double variance = VarianceAround(rows, centers, NearestCenters(rows.z, centers));
+  return RoundGranules(centers, std::sqrt(variance + 1e-12));
 }
 
 }  // namespace

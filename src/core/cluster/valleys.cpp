@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/base/statistics.h"
 #include "core/cluster/whitening.h"
 
@@ -53,11 +54,7 @@ double BellLogLikelihood(const WeightedRows& rows, double ridge) {
 }
 
 WeightedRows WithFeatures(const WeightedRows& rows, std::span<const int> features) {
-  WeightedRows kept{Matrix(rows.count(), Count(features)), rows.weights};
-  for (int i = 0; i < rows.count(); ++i) {
-    std::ranges::transform(features, kept.z[i].begin(), [&](int j) { return rows.z[i][j]; });
-  }
-  return kept;
+  return {rows.z.Columns(features), rows.weights};
 }
 
 // Of the rows, under a box in the features that are flatter than a bell, such as ages and dates,
@@ -114,20 +111,15 @@ Projection Project(const WeightedRows& rows, const Mixture& mixture, Edge edge,
 bool IsOneCloud(const WeightedRows& rows, std::span<const int> owners) {
   const Partition parts = PartitionBy(rows, {owners.begin(), owners.end()});
   const Partition whole = PartitionBy(rows, std::vector<int>(rows.count()));
-  WeightedMean variance;
-  for (int i = 0; i < rows.count(); ++i) {
-    variance.Add(SquaredDistance(rows.z[i], whole.means[0]) / rows.features(), rows.weights[i]);
-  }
-  const double ridge = 1e-4 * variance.value() + 1e-12;
+  const double ridge = 1e-4 * VarianceAround(rows, whole.means, whole.owners) + 1e-12;
   const double penalty = (parts.count() - 1) * (rows.features() + 1);
   return LogLikelihood(rows, parts, ridge) <=
          std::max(LogLikelihood(rows, whole, ridge) + penalty, BoxLogLikelihood(rows, ridge));
 }
 
 double ValleyDepth(const WeightedRows& rows, const Mixture& mixture, Edge edge) {
-  std::vector<int> members = Indices(rows.count());
-  std::erase_if(members, [&](int i) {
-    return mixture.owners[i] != edge.first && mixture.owners[i] != edge.second;
+  const std::vector<int> members = IndicesWhere(rows.count(), [&](int i) {
+    return mixture.owners[i] == edge.first || mixture.owners[i] == edge.second;
   });
   const Projection projection = Project(rows, mixture, edge, members);
   if (projection.length < Square(kLeastApart)) return 0;

@@ -4,6 +4,7 @@
 
 #include "core/base/cancel.h"
 #include "core/base/random.h"
+#include "core/learn/cluster_grain.h"
 #include "core/learn/features.h"
 #include "core/table/association.h"
 
@@ -11,11 +12,6 @@ namespace granular {
 namespace {
 
 constexpr size_t kShapeRows = 2048;
-// A change of level, or of a number with few values, is as far as this share of another number's
-// range. In a column that is unrelated to all others, it only breaks ties.
-constexpr double kFlagStep = 0.25;
-constexpr double kUnrelatedStep = 1.0 / 128;
-constexpr double kMostCoarseSteps = 4.5;
 constexpr double kLeastExplained = 0.05;
 constexpr double kLeastSkew = 2;
 constexpr double kLeastFarSkew = 10;
@@ -35,25 +31,11 @@ std::vector<double> Shape(const Series& series) {
   return Sorted(values);
 }
 
-// The smallest gap between sorted values; 0 unless three or more differ.
-double StepOf(std::vector<double> sorted) {
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  if (sorted.size() < 3) return 0;
-  double step = kLargest;
-  for (size_t i = 1; i < sorted.size(); ++i) step = std::min(step, sorted[i] - sorted[i - 1]);
-  return step;
-}
-
-// The encoding of a value that has moved at random within its step.
-double Jittered(const Feature& feature, double value, double step, Random& random) {
-  return feature.Encode(ClampFinite(value + step * (random.Uniform() - 0.5)));
-}
-
 // For a column with no negative value whose upper tail is much the longer, or in which one value in
 // fifty dwarfs the rest.
 std::optional<double> LogShift(const Series& series) {
   const std::vector<double> sorted = Shape(series);
-  const double step = StepOf(sorted);
+  const double step = LeastStep(sorted);
   if (step == 0 || sorted.front() < 0) return std::nullopt;
   const size_t inset = sorted.size() / 20;
   const double median = sorted[sorted.size() / 2];
@@ -101,7 +83,7 @@ std::optional<double> ScaleUnlessCoarse(const Series& series, Feature& feature) 
   for (double& value : sorted) value = feature.range.Clamp(value);
   const Range range = sorted.front() < sorted.back() ? Extent(sorted) : feature.range;
   const double width = feature.scaling.scale = ClampFinite(2 * UnitScaling(range).scale);
-  const double step = StepOf(sorted);
+  const double step = LeastStep(sorted);
   if (step == 0) return width;
   return width / step < kMostCoarseSteps ? std::optional(step) : std::nullopt;
 }
@@ -114,7 +96,7 @@ std::optional<Range> FarGroup(const Series& series, Range fenced, double side) {
   std::ranges::copy_if(series.values, std::back_inserter(far),
                        [&](double x) { return side * x > side * edge; });
   far = Sorted(far);
-  if (Count(far) < kLeastFarRows || StepOf(far) == 0) return std::nullopt;
+  if (Count(far) < kLeastFarRows || LeastStep(far) == 0) return std::nullopt;
   const Range core{Quantile(far, 0.1), Quantile(far, 0.9)};
   const double half_gap = std::abs(core.Clamp(edge) / 2 - edge / 2);
   const double unit = fenced.HalfWidth();
@@ -138,7 +120,7 @@ void AdmitFarGroups(const Series& series, Feature& feature) {
 bool HasValley(const Series& series, const Feature& feature) {
   constexpr double kLeastDepth = 3;  // in square roots of counts, whose noise is 1/2
   const std::vector<double> sorted = Shape(series);
-  const double step = StepOf(sorted);
+  const double step = LeastStep(sorted);
   Random random(0);
   std::vector<double> places;
   places.reserve(sorted.size());
@@ -222,39 +204,6 @@ std::vector<Feature> LearnClusterFeatures(const Plan& plan, Table& table) {
   if (plan.options.method == Method::kFggca && !plan.options.clusters)
     MuteNoise(table, associations, numbers);
   return features;
-}
-
-Grain MeasureGrain(std::span<const Feature> features, const Matrix& z, uint64_t seed) {
-  Grain grain;
-  std::vector<double> steps;
-  std::vector<double> values(z.rows());
-  for (int j = 0; j < z.columns(); ++j) {
-    PollCancel();
-    for (int i = 0; i < z.rows(); ++i) values[i] = z[i][j];
-    const double width = 2 * Extent(values).HalfWidth();
-    if (width < kMostCoarseSteps * kUnrelatedStep) continue;
-    for (double& value : values) value = features[j].Decode(value);
-    const double step = StepOf(Sorted(values));
-    if (step == 0) {
-      grain.flags.push_back(
-          {j, features[j].kind == FeatureKind::kLevels ? features[j].input : kMaxInputs + j,
-           width});
-      continue;
-    }
-    grain.smooth.push_back(j);
-    steps.push_back(step);
-  }
-  grain.jitter = Matrix(z.rows(), Count(steps));
-  Random random(seed);
-  for (int i = 0; i < z.rows(); ++i) {
-    PollCancel();
-    for (int k = 0; k < Count(steps); ++k) {
-      const Feature& feature = features[grain.smooth[k]];
-      const double from = z[i][grain.smooth[k]];
-      grain.jitter[i][k] = Jittered(feature, feature.Decode(from), steps[k], random) - from;
-    }
-  }
-  return grain;
 }
 
 }  // namespace granular

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/base/hash.h"
+#include "core/base/lists.h"
 #include "core/base/sort.h"
 #include "core/table/encoder.h"
 
@@ -133,9 +134,9 @@ int CountDistinctRows(const Table& table) { return Count(EqualRows(table)); }
 WeightedRows PrepareRows(const Model& model, const Table& table, bool keep_wild) {
   const Matrix z = Encoder(model.inputs, model.features).EncodeTableWithGaps(table);
   const std::vector<bool> is_wild = WildRows(model, table);
-  std::vector<int> kept = Indices(table.rows());
-  std::erase_if(
-      kept, [&](int i) { return (is_wild[i] && !keep_wild) || std::ranges::all_of(z[i], IsGap); });
+  std::vector<int> kept = IndicesWhere(table.rows(), [&](int i) {
+    return (keep_wild || !is_wild[i]) && !std::ranges::all_of(z[i], IsGap);
+  });
   if (kept.empty()) kept = {0};
   WeightedRows rows{FillGaps(z.Rows(kept)), {}};
   WeightedMean own_weight;

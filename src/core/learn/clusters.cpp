@@ -2,10 +2,12 @@
 
 #include "core/base/cancel.h"
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/cluster/prototypes.h"
 #include "core/cluster/shapes.h"
 #include "core/fuzzy/memberships.h"
 #include "core/learn/cluster_features.h"
+#include "core/learn/cluster_grain.h"
 #include "core/learn/cluster_rows.h"
 #include "core/learn/describe_clusters.h"
 #include "core/learn/novelty.h"
@@ -76,11 +78,10 @@ void LearnRules(const Table& table, const Options& options, Model& model) {
 
 // A method may leave a term wider than its whole column, where no row could then look odd.
 Model WithNarrowTerms(Model model, const Matrix& z) {
-  std::vector<double> values(z.rows());
   for (int j = 0; j < z.columns(); ++j) {
     PollCancel();
-    for (int i = 0; i < z.rows(); ++i) values[i] = z[i][j];
-    const double widest = std::max(StandardScaling(values).scale, 1 / kMaxMagnitude);
+
+    const double widest = std::max(StandardScaling(ColumnOf(z, j)).scale, 1 / kMaxMagnitude);
     for (Rule& rule : model.rules) rule.terms[j].sigma = std::min(rule.terms[j].sigma, widest);
   }
   return model;

@@ -77,8 +77,7 @@ Matrix MinimumNormLeastSquares(const Matrix& a, const Matrix& b) {
     PollCancel();
     system.row(i) << AsEigen(a).row(i), AsEigen(b).row(i);
   }
-  std::vector<int> order(unknowns);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = Indices(unknowns);
   Eigen::MatrixXd equations(system.cols(), Triangulate(system, order));
   for (Eigen::Index i = 0; i < equations.cols(); ++i) {
     PollCancel();
