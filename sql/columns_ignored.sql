@@ -31,6 +31,14 @@ FROM (VALUES ('%s.5', 33, '{}'), ('-%s,5', 33, '{}'), ('%s.5', 32, '{"rules": 1}
              ('%s kg', 33, '{"rules": 1}'), ('%s', 33, '{"rules": 1, "categorical": ["amount"]}')
      ) v (form, n, options);
 
+-- Text that is unique stays so when a join copies the rows. Among few values, equal rows are evidence.
+SELECT copies, (columns_of(granular.fit_regressor(r, 'y'))).*
+FROM (SELECT 'order ' || i AS code, i * 37 % 101 AS x, i % 10 AS y FROM generate_series(1, 100) i) r,
+     unnest('{1,2,30}'::int[]) copies, generate_series(1, copies)
+GROUP BY copies ORDER BY copies;
+SELECT (columns_of(granular.fit_regressor(r, 'y'))).*
+FROM (SELECT 'town ' || i % 12 AS town, i % 2 = 0 AS coastal, i % 12 AS y FROM generate_series(1, 600) i) r;
+
 -- A name that a join has doubled matters only if it is used.
 CREATE TABLE shops AS SELECT i AS id, i % 2 AS paid FROM generate_series(0, 6) i;
 SELECT options, outcome($$

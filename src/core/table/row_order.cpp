@@ -34,28 +34,6 @@ void SortKeys(std::vector<Key>& keys, Less less) {
   keys = std::move(sorted);
 }
 
-// True if the rows take so many different values that two would hardly be equal by chance. Where
-// every input has few values, the target is no evidence of that: it may just follow from them.
-bool AreSparse(std::span<const SampledRow> rows, std::span<const int> columns, int target) {
-  constexpr size_t kFewValues = 64;
-  const auto distinct = static_cast<double>(rows.size());
-  double chance_twins = distinct;
-  size_t most_values = 0;
-  for (const int column : columns) {
-    if (column == target && most_values <= kFewValues) continue;
-    std::unordered_map<uint64_t, int64_t> counts;
-    int64_t equal_pairs = 0;
-    for (const SampledRow& row : rows) {
-      PollCancel();
-      equal_pairs += 2 * counts[row.words[column]]++ + 1;
-    }
-    most_values = std::max(most_values, counts.size());
-    chance_twins *= static_cast<double>(equal_pairs) / Square(distinct);
-    if (chance_twins < 0.1) return true;
-  }
-  return false;
-}
-
 // How many separate rows each distinct row becomes.
 std::vector<int64_t> CopiesToLayOut(const Plan& plan, std::span<const SampledRow> rows,
                                     std::span<const int> columns, size_t capacity) {
@@ -79,6 +57,26 @@ std::vector<int64_t> CopiesToLayOut(const Plan& plan, std::span<const SampledRow
 }
 
 }  // namespace
+
+bool AreSparse(std::span<const SampledRow> rows, std::span<const int> columns, int target) {
+  constexpr size_t kFewValues = 64;
+  const auto distinct = static_cast<double>(rows.size());
+  double chance_twins = distinct;
+  size_t most_values = 0;
+  for (const int column : columns) {
+    if (column == target && most_values <= kFewValues) continue;
+    std::unordered_map<uint64_t, int64_t> counts;
+    int64_t equal_pairs = 0;
+    for (const SampledRow& row : rows) {
+      PollCancel();
+      equal_pairs += 2 * counts[row.words[column]]++ + 1;
+    }
+    most_values = std::max(most_values, counts.size());
+    chance_twins *= static_cast<double>(equal_pairs) / Square(distinct);
+    if (chance_twins < 0.1) return true;
+  }
+  return false;
+}
 
 std::vector<SampledRow> OrderRows(const Plan& plan, std::span<const SampledRow> rows,
                                   std::span<const int> columns, size_t capacity) {

@@ -7,6 +7,10 @@
 
 namespace granular {
 
+// True if the rows take so many different values that two would hardly be equal by chance. Where
+// every input has few values, the target is no evidence of that: it may just follow from them.
+bool AreSparse(std::span<const SampledRow> rows, std::span<const int> columns, int target);
+
 // Puts the sample in a random order that depends only on the given columns and the seed.
 //
 // Equal rows that a join multiplied become one heavier row, so that validation never sees a copy of

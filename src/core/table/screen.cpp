@@ -4,6 +4,7 @@
 
 #include "core/base/cancel.h"
 #include "core/base/spelling.h"
+#include "core/table/row_order.h"
 
 namespace granular {
 namespace {
@@ -25,25 +26,46 @@ bool ReadsAsNumber(std::string_view text) {
          (mark == std::string_view::npos || is_digits(text.substr(mark + 1), "0123456789+- \t\r"));
 }
 
+bool HardlyRepeats(int64_t single, int64_t total) {
+  return total >= kLeastRowsToJudgeRepeats && 10 * single > 8 * total;
+}
+
+// Equal rows that could hardly be equal by chance are copies, as a join makes them.
+bool RepeatsOnlyInCopies(const Plan& plan, std::span<const SampledRow> rows, int64_t single,
+                         int64_t total) {
+  if (plan.inputs == 1 || !HardlyRepeats(single, total)) return false;
+  std::vector<int> columns(plan.inputs + (plan.has_target() ? 1 : 0));
+  std::iota(columns.begin(), columns.end(), 0);
+  return AreSparse(rows, columns, plan.target_column());
+}
+
 std::string ScreenCategory(const Plan& plan, const Sample& sample, std::span<const SampledRow> rows,
                            int column) {
   const std::string& name = plan.columns[column].name;
   if (std::ranges::count(plan.options.categorical, name) > 0) return "";
-  std::unordered_map<uint64_t, int64_t> counts;
+  struct Tally {
+    int64_t copies = 0;
+    int64_t distinct = 0;
+  };
+  std::unordered_map<uint64_t, Tally> counts;
   for (const SampledRow& row : rows) {
     PollCancel();
     if (row.words[column] == kMissingWord) continue;
     // Rows that GROUP BY has counted name each value of a lone input once, however common it is.
     const bool is_counted = plan.inputs == 1 && row.counted > row.copies;
-    counts[row.words[column]] += std::lround(row.copies) + (is_counted ? 1 : 0);
+    Tally& count = counts[row.words[column]];
+    count.copies += std::lround(row.copies) + (is_counted ? 1 : 0);
+    ++count.distinct;
   }
-  int64_t total = 0;
-  int64_t single = 0;
+  Tally total;
+  Tally single;
   int64_t numbers = 0;
   for (const auto& [word, count] : counts) {
     PollCancel();
-    total += count;
-    single += count == 1 ? 1 : 0;
+    total.copies += count.copies;
+    total.distinct += count.distinct;
+    single.copies += count.copies == 1 ? 1 : 0;
+    single.distinct += count.distinct == 1 ? 1 : 0;
     numbers += ReadsAsNumber(sample.Bytes(word)) ? 1 : 0;
   }
   if (Count(counts) > kMostNumberLikeLevels && 10 * numbers >= int64_t{9} * Count(counts)) {
@@ -52,8 +74,10 @@ std::string ScreenCategory(const Plan& plan, const Sample& sample, std::span<con
                 "Cast it to numeric or, if the values are codes, name it in the option "
                 "\"categorical\" or \"ignore\".");
   }
-  const bool hardly_repeats = total >= kLeastRowsToJudgeRepeats && 10 * single > 8 * total;
-  return hardly_repeats && !plan.NamedInOptions(name) ? "its text hardly ever repeats" : "";
+  if (plan.NamedInOptions(name)) return "";
+  const bool hardly_repeats = HardlyRepeats(single.copies, total.copies) ||
+                              RepeatsOnlyInCopies(plan, rows, single.distinct, total.distinct);
+  return hardly_repeats ? "its text hardly ever repeats" : "";
 }
 
 }  // namespace
