@@ -3,11 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/spelling.h"
-#include "pg/datum.h"
 #include "pg/type_text.h"
 
 extern "C" {
 #include "access/transam.h"
+#include "mb/pg_wchar.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
@@ -38,7 +38,20 @@ Oid ParsedType(Unit unit) {
 
 }  // namespace
 
-SqlField::SqlField(std::string_view name, Oid declared_type) : type(declared_type) {
+// Looking a type up is much of a one-row query's time, and a built-in type never changes.
+SqlField SqlField::Unnamed(Oid declared_type) {
+  static std::unordered_map<Oid, SqlField> built_in;
+  if (declared_type >= FirstGenbkiObjectId) return SqlField(declared_type);
+  const auto found = built_in.find(declared_type);
+  if (found != built_in.end()) return found->second;
+  return built_in.emplace(declared_type, SqlField(declared_type)).first->second;
+}
+
+SqlField::SqlField(std::string_view name, Oid declared_type) : SqlField(Unnamed(declared_type)) {
+  field.name = ToUtf8(name);
+}
+
+SqlField::SqlField(Oid declared_type) : type(declared_type) {
   char category = 0;
   const char* type_name = CallServer([&] {
     bool preferred = false;
@@ -50,7 +63,6 @@ SqlField::SqlField(std::string_view name, Oid declared_type) : type(declared_typ
     return format_type_extended(type, -1,
                                 type < FirstGenbkiObjectId ? 0 : FORMAT_TYPE_FORCE_QUALIFY);
   });
-  field.name = ToUtf8(name);
   field.type_name = ToUtf8(type_name);
   is_text = category == TYPCATEGORY_STRING || type == UNKNOWNOID;
   const std::optional<NumberType> element = NumberTypeOf(element_type);
@@ -84,10 +96,13 @@ CellReader::CellReader(const SqlField& source, const Column& column, bool is_lab
     } else {
       route_ = type_ == FLOAT8OID ? Route::kFloat8 : Route::kNumber;
     }
+  } else if ((type_ == TEXTOID || type_ == VARCHAROID) && GetDatabaseEncoding() == PG_UTF8) {
+    route_ = Route::kUtf8;
   }
   if (const std::optional<NumberType> number = NumberTypeOf(value_type)) {
     read_number_ = number->read;
   }
+  if (route_ == Route::kFloat8 || route_ == Route::kNumber || route_ == Route::kUtf8) return;
   CallServer([&] { get_typlenbyvalalign(value_type, &type_length_, &by_value_, &alignment_); });
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/table/plan.h"
+#include "pg/datum.h"
 #include "pg/numbers.h"
 
 namespace granular {
@@ -17,6 +18,10 @@ struct SqlField {
   Oid type;
   Oid element_type = InvalidOid;  // of an array
   bool is_text = false;
+
+ private:
+  explicit SqlField(Oid declared_type);
+  static SqlField Unnamed(Oid declared_type);
 };
 
 // Turns the values of one SQL column into the cells that one of a model's columns needs.
@@ -26,6 +31,8 @@ class CellReader {
   // while the levels 3 and 3.0 of an input are one.
   CellReader(const SqlField& source, const Column& column, bool is_label = false);
 
+  bool copies_a_double() const { return route_ == Route::kFloat8; }
+
   // The cell is valid until the next call, or until the current memory context is reset.
   void Read(NullableDatum value, Cell& cell) {
     if (value.isnull) {
@@ -34,13 +41,15 @@ class CellReader {
       cell.number = DatumGetFloat8(value.value);
     } else if (route_ == Route::kNumber) {
       cell.number = read_number_(value.value);
+    } else if (route_ == Route::kUtf8) {
+      cell.text = BytesOf(value.value);
     } else {
       ReadOther(value.value, cell);
     }
   }
 
  private:
-  enum class Route { kFloat8, kNumber, kParsedNumber, kArray, kParsedArray, kCategory };
+  enum class Route { kFloat8, kNumber, kParsedNumber, kArray, kParsedArray, kUtf8, kCategory };
 
   void ReadOther(Datum value, Cell& cell);
   std::string_view SourceText(Datum value) const;

@@ -8,6 +8,10 @@
 #include "pg/model_value.h"
 #include "pg/row_source.h"
 
+extern "C" {
+#include "nodes/primnodes.h"
+}
+
 namespace granular {
 namespace {
 
@@ -25,7 +29,17 @@ struct CallSite {
   RowSource source;
   BoundedCache<Recipe> recipes{kRecipeCacheBytes};
   std::string key;
+  Recipe* constant = nullptr;  // once found, if the target and the options are constants
 };
+
+bool AreConstantAfterTheRow(FunctionCallInfo fcinfo) {
+  const Aggref* call = AggGetAggref(fcinfo);
+  if (call == nullptr) return false;
+  for (int i = 1; i < PG_NARGS() - 1; ++i) {
+    if (!IsA(static_cast<const TargetEntry*>(list_nth(call->args, i))->expr, Const)) return false;
+  }
+  return true;
+}
 
 // With no task, the options give it and the target.
 Request ReadRequest(std::optional<Task> task, NullableDatum target, NullableDatum options) {
@@ -64,7 +78,15 @@ Datum AddRow(FunctionCallInfo fcinfo, std::optional<Task> task) {
     PG_RETURN_POINTER(state);
   }
   auto& site = CallSiteState<CallSite>(fcinfo);
-  if (site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))) site.recipes.Clear();
+  const bool is_new_type = site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1));
+  if (is_new_type) {
+    site.constant = nullptr;
+    site.recipes.Clear();
+  }
+  if (Recipe* recipe = site.constant) {
+    state->value.Add(recipe->plan, recipe->reader.Read(site.source));
+    PG_RETURN_POINTER(state);
+  }
   const bool has_target = task && task != Task::kClusters;
   if (has_target && PG_ARGISNULL(2)) {
     throw Error(Fault::kBadArgument, "the target must not be NULL",
@@ -73,6 +95,7 @@ Datum AddRow(FunctionCallInfo fcinfo, std::optional<Task> task) {
   const int options = has_target ? 3 : 2;
   Recipe& recipe = FindRecipe(site, task, has_target ? fcinfo->args[2] : kNull,
                               PG_NARGS() > options ? fcinfo->args[options] : kNull);
+  if (is_new_type && AreConstantAfterTheRow(fcinfo)) site.constant = &recipe;
   state->value.Add(recipe.plan, recipe.reader.Read(site.source));
   PG_RETURN_POINTER(state);
 }

@@ -6,6 +6,7 @@
 
 #include "pg/cell_reader.h"
 
+struct HeapTupleHeaderData;
 struct TupleDescData;
 struct TypeCacheEntry;
 
@@ -21,15 +22,16 @@ class RowSource {
 
   std::span<const Field> fields() const { return fields_; }
   const SqlField& sql_field(int field) const { return sql_fields_[field]; }
-  NullableDatum value(int field) const {
-    if (arguments_ != nullptr) return arguments_[field];
-    return {values_[attributes_[field]], nulls_[attributes_[field]]};
-  }
+  NullableDatum value(int field) const;
   bool AllNull() const;
 
  private:
+  friend class RowReader;
+
   void SetRecordType(FunctionCallInfo fcinfo, Oid type, int32 modifier);
+  void ClearFields(int room);
   void AddField(std::string_view name, Oid type);
+  void Deform() const;
 
   std::vector<SqlField> sql_fields_;
   std::vector<Field> fields_;
@@ -42,7 +44,14 @@ class RowSource {
   uint64 type_version_ = 0;
   TupleDescData* descriptor_ = nullptr;
   std::vector<int> attributes_;  // for each field; dropped columns leave gaps
-  std::vector<Datum> values_;
+  // For each attribute, where it starts in a record that has no NULL, or -1 if that varies.
+  std::vector<int> offsets_;
+
+  HeapTupleHeaderData* record_ = nullptr;
+  const char* data_without_nulls_ = nullptr;  // of the record, or null
+  // The record is taken apart only if the offsets will not do.
+  mutable bool is_deformed_ = false;
+  mutable std::vector<Datum> values_;
   std::unique_ptr<bool[]> nulls_;  // NOLINT(modernize-avoid-c-arrays): vector<bool> has no data()
 };
 
@@ -52,21 +61,31 @@ class RowReader {
   // Adds a cell. With a negative field it is always missing.
   void Add(const RowSource& source, int field, const Column& column, bool is_label = false);
 
-  Row Read(const RowSource& source) {
-    for (Link& link : links_) link.reader.Read(source.value(link.field), cells_[link.cell]);
-    return cells_;
-  }
+  Row Read(const RowSource& source);
 
-  size_t bytes() const { return links_.size() * sizeof(Link) + cells_.size() * sizeof(Cell); }
+  size_t bytes() const {
+    return doubles_.size() * sizeof(Link) + others_.size() * sizeof(ReadingLink) +
+           cells_.size() * sizeof(Cell);
+  }
 
  private:
   struct Link {
-    int field;
+    int place;  // among the arguments, or the record's attributes
+    int offset;
     int cell;
+  };
+  struct ReadingLink : Link {
+    int16 length;
+    bool by_value;
     CellReader reader;
   };
 
-  std::vector<Link> links_;
+  template <class ValueAt>
+  void ReadEach(ValueAt value_at);
+
+  std::vector<Link> doubles_;
+  std::vector<ReadingLink> others_;
+  bool has_every_offset_ = true;
   std::vector<Cell> cells_;
 };
 

@@ -182,23 +182,75 @@ RC_GTEST_PROP(Type2Inference, NieTanLiesWithinTheIntervalHoweverFarTheRow, (uint
 }
 
 TEST(GeneralType2, PlanesNestAndEndAtThePrimaryGrade) {
+  // The second rule has no term, and so fires with 1.
+  const auto grade_on = [](const AlphaPlane& plane) {
+    const Firing& firing = plane.firing;
+    return Range{firing.lower(0) / firing.lower(1), firing.upper(0) / firing.upper(1)};
+  };
   for (const auto& [secondary, lowest] :
        {std::pair(Secondary::kConstant, Range{0.4271184, 0.7859429}),
         {Secondary::kScaled, Range{0.4977116, 0.7153497}}}) {
-    Type2RuleBase base{std::vector<Type2Rule>(1), secondary};
+    Type2RuleBase base{std::vector<Type2Rule>(2), secondary};
     base.rules[0].terms.emplace_back();
     Type2Inference inference(base);
     inference.Fire(std::array{1.0});
-    Range outer = GradeOf(inference.planes()[0], 0, 1);
+    Range outer = grade_on(inference.planes()[0]);
     EXPECT_NEAR(outer.low, lowest.low, 1e-7);
     EXPECT_NEAR(outer.high, lowest.high, 1e-7);
     for (const AlphaPlane& plane : inference.planes().subspan(1)) {
-      const Range inner = GradeOf(plane, 0, 1);
+      const Range inner = grade_on(plane);
       EXPECT_TRUE(outer.low < inner.low && inner.high < outer.high);
       EXPECT_DOUBLE_EQ(plane.weight, plane.alpha / 3);
       outer = inner;
     }
     EXPECT_TRUE(Near(outer, {std::exp(-0.5), std::exp(-0.5)}));
+  }
+}
+
+Range LogStrengths(const Type2Rule& rule, Secondary secondary, double reach,
+                   std::span<const double> z) {
+  Range logs{0, 0};
+  for (const Type2Term& term : rule.terms) {
+    const double log_grade = -Square((z[term.feature] - term.center.low) / term.sigma.low) / 2;
+    if (secondary == Secondary::kScaled || reach == 0) {
+      logs.low += log_grade + std::log(1 - reach);
+      logs.high += std::min(log_grade + std::log(1 + reach), 0.0);
+    } else {
+      logs.low += std::log(std::max(std::exp(log_grade) - reach, 0.0));
+      logs.high += std::log(std::min(std::exp(log_grade) + reach, 1.0));
+    }
+  }
+  return logs;
+}
+
+RC_GTEST_PROP(GeneralType2, IsTheWeightedMeanOfItsPlanesWithTheSameBitsEverywhere,
+              (uint64_t seed)) {
+  Random random(seed);
+  for (const Secondary secondary : {Secondary::kConstant, Secondary::kScaled}) {
+    Type2RuleBase base = RandomBase(random, secondary, 0);
+    base.rules.back().terms.resize(1 + random.Index(2));
+    Type2Inference inference(base);
+    for (const double distance : {1.0, 4.0, 15.0, 100.0}) {
+      const std::array z = {distance * random.Normal(), distance * random.Normal()};
+      Range wanted{0, 0};
+      for (const AlphaPlane& plane : inference.planes()) {
+        std::vector<Range> logs;
+        std::vector<Range> intervals;
+        for (const Type2Rule& rule : base.rules) {
+          logs.push_back(LogStrengths(rule, secondary, plane.reach, z));
+          intervals.push_back(rule.Consequent(z));
+        }
+        const Range ends = ReduceByBruteForce(logs, intervals);
+        wanted = {wanted.low + plane.weight * ends.low, wanted.high + plane.weight * ends.high};
+      }
+      std::vector<Range> outputs;
+      ForEachSimdTarget([&] {
+        inference.Fire(z);
+        outputs.push_back(inference.Output(z));
+      });
+      RC_ASSERT(Near(outputs.front(), wanted));
+      RC_ASSERT(std::ranges::count(outputs, outputs.front()) == Count(outputs));
+    }
   }
 }
 

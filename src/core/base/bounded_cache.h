@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace granular {
 
@@ -17,31 +17,37 @@ class BoundedCache {
   BoundedCache& operator=(const BoundedCache&) = delete;
 
   Value* Find(std::string_view key) {
-    if (last_ == entries_.end() || last_->first != key) last_ = entries_.find(key);
-    return last_ == entries_.end() ? nullptr : &last_->second;
+    if (last_ == nullptr || last_->first != key) {
+      const auto found = entries_.find(key);
+      last_ = found == entries_.end() ? nullptr : &*found;
+    }
+    return last_ == nullptr ? nullptr : &last_->second;
   }
 
   Value& Insert(std::string_view key, Value value, size_t bytes) {
     bytes += key.size();
     if (bytes_ + bytes > most_bytes_) Clear();
-    last_ = entries_.insert_or_assign(std::string(key), std::move(value)).first;
+    last_ = &*entries_.insert_or_assign(std::string(key), std::move(value)).first;
     bytes_ += bytes;
     return last_->second;
   }
 
   void Clear() {
     entries_.clear();
-    last_ = entries_.end();
+    last_ = nullptr;
     bytes_ = 0;
   }
 
  private:
-  using Entries = std::map<std::string, Value, std::less<>>;
+  struct KeyHash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  };
+  using Entries = std::unordered_map<std::string, Value, KeyHash, std::equal_to<>>;
 
   size_t most_bytes_;
   size_t bytes_ = 0;
   Entries entries_;
-  typename Entries::iterator last_ = entries_.end();
+  typename Entries::value_type* last_ = nullptr;
 };
 
 }  // namespace granular

@@ -8,6 +8,27 @@
 
 namespace granular {
 
+// The features that some rule uses. The others would add nothing to any sum.
+class UsedFeatures {
+ public:
+  // There is a flag for each feature.
+  explicit UsedFeatures(const std::vector<bool>& is_used);
+
+  int count() const { return Count(features_); }
+  int PlaceOf(int feature) const;
+
+  // Their values, valid until the next call.
+  const double* Pick(std::span<const double> z) {
+    if (features_.size() == z.size()) return z.data();
+    for (size_t j = 0; j < features_.size(); ++j) picked_[j] = z[features_[j]];
+    return picked_.data();
+  }
+
+ private:
+  std::vector<int> features_;
+  std::vector<double> picked_;
+};
+
 // Type-1 inference, one row at a time. Firing is kept in logarithms until the largest is known, so
 // some rule fires however far the row is from all of them. Each result is valid until the next
 // call.
@@ -31,6 +52,8 @@ class Inference {
 
  private:
   int rules_;
+  UsedFeatures in_terms_;
+  UsedFeatures in_lines_;
   Panel centers_;
   Panel sharpness_;
   Panel log_weights_;

@@ -6,7 +6,7 @@
 namespace granular {
 namespace {
 
-constexpr int kPlanes = 5;
+constexpr int kPlanes = SecondarySets::kPlanes + 1;
 
 std::vector<int> FeaturesWithTerms(const Type2RuleBase& base) {
   std::set<int> features;
@@ -64,6 +64,12 @@ Type2Inference::Type2Inference(const Type2RuleBase& base)
       shares_(base.rules.size()),
       consequents_(Count(base.rules)) {
   const int rules = Count(base.rules);
+  if (base.secondary != Secondary::kNone) {
+    secondary_sets_.emplace(rules, Count(features_)).is_scaled =
+        base.secondary == Secondary::kScaled;
+    lower_weights_ = upper_weights_ = Panel(kPlanes, rules);
+    negated_lows_ = highs_ = Panel(kPlanes, 1);
+  }
   for (int r = 0; r < rules; ++r) {
     for (const Type2Term& term : base.rules[r].terms) {
       const int j = std::ranges::lower_bound(features_, term.feature) - features_.begin();
@@ -75,6 +81,9 @@ Type2Inference::Type2Inference(const Type2RuleBase& base)
       set(edges_, r, term.center.HalfWidth(), term.sigma.low);
       set(edges_, rules + r, -term.center.HalfWidth(), term.sigma.high);
       set(middles_, r, 0, term.sigma.Middle());
+      if (!secondary_sets_) continue;
+      secondary_sets_->centers(r, j) = term.center.low;
+      secondary_sets_->sharpness(r, j) = 1 / term.sigma.low;
     }
   }
   const int planes = base.secondary == Secondary::kNone ? 1 : kPlanes;
@@ -86,6 +95,7 @@ Type2Inference::Type2Inference(const Type2RuleBase& base)
                        reach,
                        {std::log(std::max(1 - reach, 0.0)), std::log1p(reach)},
                        Firing(rules)});
+    if (secondary_sets_ && plane < planes) secondary_sets_->reaches[plane - 1] = reach;
   }
 }
 
@@ -93,11 +103,23 @@ void Type2Inference::Fire(std::span<const double> z) {
   for (size_t j = 0; j < z_.size(); ++j) z_[j] = z[features_[j]];
   // On the top plane a secondary set is a point, so there the footprints are all that counts.
   ShiftedLogFirings(edges_, z_.data(), planes_.back().firing.logs());
-  if (planes_.size() > 1) FireLowerPlanes(z);
-  for (AlphaPlane& plane : planes_) plane.firing.Normalize();
+  planes_.back().firing.Normalize();
+  if (secondary_sets_ && !FireLowerPlanes()) FireLowerPlanesInLogs(z);
 }
 
-void Type2Inference::FireLowerPlanes(std::span<const double> z) {
+// False if the row is so far from the rules that their strengths underflow.
+bool Type2Inference::FireLowerPlanes() {
+  SecondarySets& sets = secondary_sets_.value();
+  FireSecondarySets(sets, z_.data());
+  for (int plane = 0; plane < SecondarySets::kPlanes; ++plane) {
+    if (!planes_[plane].firing.SetStrengths(&sets.lower(0, plane), &sets.upper(0, plane))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Type2Inference::FireLowerPlanesInLogs(std::span<const double> z) {
   const int rules = Count(base_.rules);
   const bool is_constant = base_.secondary == Secondary::kConstant;
   for (int r = 0; r < rules; ++r) {
@@ -113,6 +135,7 @@ void Type2Inference::FireLowerPlanes(std::span<const double> z) {
       plane.firing.logs()(rules + r) = logs.high;
     }
   }
+  for (AlphaPlane& plane : std::span(planes_).first(kPlanes - 1)) plane.firing.Normalize();
 }
 
 std::span<const double> Type2Inference::Shares() {
@@ -138,7 +161,32 @@ Range Type2Inference::Grade(int label) {
   return {Range{0, 1}.Clamp(grade.low) + 0.0, Range{0, 1}.Clamp(grade.high) + 0.0};
 }
 
-Range Type2Inference::Reduce() const {
+Range Type2Inference::ReduceAllPlanes() {
+  const int rules = Count(base_.rules);
+  for (int plane = 0; plane < kPlanes; ++plane) {
+    const Firing& firing = planes_[plane].firing;
+    for (int r = 0; r < rules; ++r) {
+      lower_weights_(plane, r) = firing.lower(r);
+      upper_weights_(plane, r) = firing.upper(r);
+    }
+    negated_lows_(plane) = highs_(plane) = 0;
+  }
+  const auto reduce = [&](const RankedValues& ranked, Panel& means) {
+    AddGreatestMeans(lower_weights_, upper_weights_, ranked.values, ranked.falling, 1, means);
+  };
+  reduce(consequents_.negated_lows, negated_lows_);
+  reduce(consequents_.highs, highs_);
+  Range sum{0, 0};
+  for (int plane = 0; plane < kPlanes; ++plane) {
+    sum.low -= planes_[plane].weight * negated_lows_(plane);
+    sum.high += planes_[plane].weight * std::max(-negated_lows_(plane), highs_(plane));
+  }
+  return sum;
+}
+
+Range Type2Inference::Reduce() {
+  const auto underflows = [](const AlphaPlane& plane) { return plane.firing.underflows(); };
+  if (secondary_sets_ && std::ranges::none_of(planes_, underflows)) return ReduceAllPlanes();
   Range sum{0, 0};
   for (const AlphaPlane& plane : planes_) {
     const Range ends = plane.firing.Reduce(consequents_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,8 +44,10 @@ class Type2Inference {
   double Distance();
 
  private:
-  void FireLowerPlanes(std::span<const double> z);
-  Range Reduce() const;
+  bool FireLowerPlanes();
+  void FireLowerPlanesInLogs(std::span<const double> z);
+  Range Reduce();
+  Range ReduceAllPlanes();
 
   const Type2RuleBase& base_;
   std::vector<int> features_;  // those that have a term, which are the dimensions below
@@ -52,10 +55,16 @@ class Type2Inference {
   ShiftedGaussians edges_;  // of the footprints: all lower ones, then all upper ones
   ShiftedGaussians middles_;
   Panel middle_logs_;
+  std::optional<SecondarySets> secondary_sets_;
   std::vector<double> term_grades_;
   std::vector<AlphaPlane> planes_;
   std::vector<double> shares_;
   Consequents consequents_;
+  // For the reduction of several planes, which are the items.
+  Panel lower_weights_;
+  Panel upper_weights_;
+  Panel negated_lows_;
+  Panel highs_;
 };
 
 }  // namespace granular

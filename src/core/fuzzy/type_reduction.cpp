@@ -6,6 +6,7 @@ namespace granular {
 namespace {
 
 constexpr double kLeastPlainWeight = 1e-250;
+constexpr double kLeastPlainStrength = 1e-200;
 
 // A weighted mean whose weight is kept as a logarithm.
 struct Pool {
@@ -47,6 +48,26 @@ void Firing::Normalize() {
   const auto is_tiny = [](double weight) { return weight < kLeastPlainWeight; };
   underflows_ = std::ranges::all_of(weights_.values().first(rules_), is_tiny) &&
                 std::ranges::any_of(weights_.values().last(rules_), is_tiny);
+}
+
+bool Firing::SetStrengths(const double* lower, const double* upper) {
+  double lower_total = 0;
+  double upper_total = 0;
+  for (int r = 0; r < rules_; ++r) {
+    lower_total += lower[r];
+    upper_total += upper[r];
+  }
+  const auto is_small = [](double strength) { return strength < kLeastPlainStrength; };
+  // Either way, what has underflowed is lost beside a strength that every mean includes.
+  if (is_small(lower_total) && std::any_of(upper, upper + rules_, is_small)) return false;
+  const double scale = 1 / (lower_total + upper_total);
+  double* weights = weights_.data();
+  for (int r = 0; r < rules_; ++r) {
+    weights[r] = lower[r] < kLeastPlainWeight ? 0 : lower[r] * scale;
+    weights[rules_ + r] = upper[r] * scale;
+  }
+  underflows_ = false;
+  return true;
 }
 
 Range Firing::Reduce(const Consequents& consequents) const {

@@ -49,6 +49,11 @@ class Firing {
   const Panel& logs() const { return logs_; }
   void Normalize();
 
+  // In place of both, from the strengths themselves; logs() is then out of date. False if some are
+  // so small that only their logarithms would give the right answer.
+  bool SetStrengths(const double* lower, const double* upper);
+  bool underflows() const { return underflows_; }
+
   // Scaled so that all of them sum to 1. A rule's two together are its Nie-Tan share.
   double lower(int rule) const { return weights_(rule); }
   double upper(int rule) const { return weights_(rules_ + rule); }

@@ -9,10 +9,10 @@
 // foreach_target.h has to come first.
 #include <hwy/highway.h>
 
+#include "core/kernels/portable-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace granular::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 void ShiftedLogFirings(const ShiftedGaussians& sets, const double* z, Panel& out) {
   const hn::CappedTag<double, kLaneStep> tag;
@@ -31,6 +31,37 @@ void ShiftedLogFirings(const ShiftedGaussians& sets, const double* z, Panel& out
     hn::Store(hn::Mul(sum, hn::Set(tag, -0.5)), tag, out.data() + i);
   }
   std::fill(out.data() + out.items(), out.data() + stride, -kLargest);
+}
+
+void FireSecondarySets(SecondarySets& sets, const double* z) {
+  const size_t stride = sets.centers.stride();
+  const size_t dimensions = sets.centers.dimensions();
+  const Vector zero = hn::Zero(kTag);
+  const Vector one = hn::Set(kTag, 1);
+  for (size_t i = 0; i < stride; i += hn::Lanes(kTag)) {
+    for (size_t at = i; at < SecondarySets::kPlanes * stride; at += stride) {
+      hn::Store(one, kTag, sets.lower.data() + at);
+      hn::Store(one, kTag, sets.upper.data() + at);
+    }
+    for (size_t j = 0; j < dimensions; ++j) {
+      const Vector sharpness = hn::Load(kTag, sets.sharpness.data() + j * stride + i);
+      const auto has_no_term = hn::Eq(sharpness, zero);
+      if (hn::AllTrue(kTag, has_no_term)) continue;
+      const Vector scaled = hn::Mul(
+          hn::Sub(hn::Set(kTag, z[j]), hn::Load(kTag, sets.centers.data() + j * stride + i)),
+          sharpness);
+      const Vector grade = PortableExp(hn::Mul(hn::Mul(scaled, scaled), hn::Set(kTag, -0.5)));
+      const Vector unit = hn::IfThenZeroElse(has_no_term, sets.is_scaled ? grade : one);
+      for (size_t plane = 0; plane < SecondarySets::kPlanes; ++plane) {
+        const Vector reach = hn::Mul(unit, hn::Set(kTag, sets.reaches[plane]));
+        double* lower = sets.lower.data() + plane * stride + i;
+        double* upper = sets.upper.data() + plane * stride + i;
+        hn::Store(hn::Mul(hn::Load(kTag, lower), hn::Max(hn::Sub(grade, reach), zero)), kTag,
+                  lower);
+        hn::Store(hn::Mul(hn::Load(kTag, upper), hn::Min(hn::Add(grade, reach), one)), kTag, upper);
+      }
+    }
+  }
 }
 
 void AddGreatestMeans(const Panel& lower, const Panel& upper, std::span<const double> values,
@@ -67,7 +98,12 @@ HWY_AFTER_NAMESPACE();
 namespace granular {
 
 HWY_EXPORT(ShiftedLogFirings);
+HWY_EXPORT(FireSecondarySets);
 HWY_EXPORT(AddGreatestMeans);
+
+void FireSecondarySets(SecondarySets& sets, const double* z) {
+  HWY_DYNAMIC_DISPATCH(FireSecondarySets)(sets, z);
+}
 
 void ShiftedLogFirings(const ShiftedGaussians& sets, const double* z, Panel& out) {
   HWY_DYNAMIC_DISPATCH(ShiftedLogFirings)(sets, z, out);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "core/kernels/panel.h"
@@ -21,8 +22,32 @@ struct ShiftedGaussians {
 // left far below every item.
 void ShiftedLogFirings(const ShiftedGaussians& sets, const double* z, Panel& out);
 
-// The items are rows and the dimensions are rules. Adds to each row's sum `factor` times the
-// greatest mean of `values` under weights between `lower` and `upper`. `falling` orders the values.
+// The lower planes of general type-2 sets, each of which reaches some way from a term's grade.
+struct SecondarySets {
+  static constexpr int kPlanes = 4;
+
+  SecondarySets(int rules, int dimensions)
+      : centers(rules, dimensions),
+        sharpness(centers),
+        lower(rules, kPlanes),
+        upper(rules, kPlanes) {}
+
+  Panel centers;
+  Panel sharpness;  // 0 where a rule has no term
+  std::array<double, kPlanes> reaches{};
+  bool is_scaled = false;  // then a reach is multiplied by the grade
+
+  // For each rule and plane, the products of its terms' least and greatest grades.
+  Panel lower;
+  Panel upper;
+};
+
+// Sets `lower` and `upper`, which may underflow.
+void FireSecondarySets(SecondarySets& sets, const double* z);
+
+// The items are rows or planes and the dimensions are rules. Adds to each row's sum `factor` times
+// the greatest mean of `values` under weights between `lower` and `upper`. `falling` orders the
+// values.
 void AddGreatestMeans(const Panel& lower, const Panel& upper, std::span<const double> values,
                       std::span<const int> falling, double factor, Panel& sums);
 

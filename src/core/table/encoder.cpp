@@ -1,42 +1,86 @@
 #include "core/table/encoder.h"
 
+#include <bit>
+
 #include "core/base/archive.h"
 #include "core/base/cancel.h"
+#include "core/base/hash.h"
 #include "core/base/spelling.h"
 #include "core/table/table.h"
 
 namespace granular {
+namespace {
+
+size_t SlotsForLevels(std::span<const Input> inputs) {
+  size_t levels = 0;
+  for (const Input& input : inputs) levels += input.levels.size();
+  // With room to spare, most searches end at their first slot.
+  return std::bit_ceil(2 * levels + std::min<size_t>(4 * levels, 1024) + 1);
+}
+
+uint64_t HashOfLevel(int input, std::string_view level) { return Hash(level) + SplitMix(0, input); }
+
+}  // namespace
 
 Encoder::Encoder(std::span<const Input> inputs, std::span<const Feature> features)
     : inputs_(inputs),
       features_(features),
-      level_features_(inputs.size()),
+      levels_(SlotsForLevels(inputs)),
       codes_(inputs.size()),
-      unclamped_(features.size()),
-      for_conditions_(features.size()),
-      for_lines_(features.size()),
-      with_gaps_(features.size()) {
-  for (size_t i = 0; i < inputs.size(); ++i) {
+      scales_(Count(features)) {
+  for (int i = 0; i < Count(inputs); ++i) {
     PollCancel();
-    for (const std::string& level : inputs[i].levels) level_features_[i][level] = kSetsNoFeature;
+    if (inputs[i].kind != ColumnKind::kNumber) coded_inputs_.push_back(i);
+    for (const std::string& level : inputs[i].levels) SetCode(i, level, kSetsNoFeature);
   }
   for (int j = 0; j < Count(features); ++j) {
     const Feature& feature = features[j];
-    ranges_.push_back({feature.Encode(feature.range.low), feature.Encode(feature.range.high)});
-    reaches_.push_back({feature.Encode(feature.reach.low), feature.Encode(feature.reach.high)});
+    Prepare(j);
     for (const std::string& level : feature.levels) {
       if (FeatureSetBy(feature.input, level) != kSetsNoFeature) {
         FailDocument("model", fmt::format("level {} must be one of its input's, and in one feature",
                                           Quoted(level)));
       }
-      level_features_[feature.input][level] = j;
+      SetCode(feature.input, level, j);
     }
   }
 }
 
+void Encoder::Prepare(int feature) {
+  const Feature& own = features_[feature];
+  const Range range =
+      ranges_.emplace_back(Range{own.Encode(own.range.low), own.Encode(own.range.high)});
+  const std::array<double, FeatureScales::kSettings> settings = {
+      own.log_shift ? ShiftedLog(own.fill, *own.log_shift) : own.fill,
+      own.scaling.offset,
+      own.scaling.scale,
+      range.low,
+      range.high,
+      own.Encode(own.reach.low),
+      own.Encode(own.reach.high)};
+  for (int which = 0; which < Count(settings); ++which) {
+    scales_.settings(feature, which) = settings[which];
+  }
+  const bool is_plain = own.kind == FeatureKind::kNumber && own.element == 0 && !own.log_shift;
+  std::vector<Link>& unusual = own.kind == FeatureKind::kLevels ? indicators_ : others_;
+  (is_plain ? plain_ : unusual).push_back({feature, own.input});
+}
+
+inline size_t Encoder::SlotOf(uint64_t hash) const {
+  const size_t mask = levels_.size() - 1;
+  size_t slot = hash & mask;
+  while (levels_[slot].hash != hash && levels_[slot].code != kUnknown) slot = (slot + 1) & mask;
+  return slot;
+}
+
+void Encoder::SetCode(int input, std::string_view level, int code) {
+  PollCancel();
+  const uint64_t hash = HashOfLevel(input, level);
+  levels_[SlotOf(hash)] = {hash, code};
+}
+
 int Encoder::FeatureSetBy(int input, std::string_view level) const {
-  const auto found = level_features_[input].find(level);
-  return found == level_features_[input].end() ? kUnknown : found->second;
+  return levels_[SlotOf(HashOfLevel(input, level))].code;
 }
 
 // `code` is kMissing for a missing number too.
@@ -45,50 +89,55 @@ inline double Encoder::RawValue(int feature, double number, int code) const {
     case FeatureKind::kNumber:
       return number;
     case FeatureKind::kLevels:
-      return code == kUnknown || code == kMissing ? kNaN : static_cast<double>(code == feature);
+      return Indicator(feature, code);
     case FeatureKind::kMissing:
       return static_cast<double>(code == kMissing);
   }
   return kNaN;
 }
 
+// Of a category or an array.
+int Encoder::CodeOf(int input, const Cell& cell) {
+  if (cell.has_text()) {
+    const int code = FeatureSetBy(input, BoundedLevel(cell.text, level_storage_));
+    saw_new_level_ |= code == kUnknown && !inputs_[input].more_levels;
+    return code;
+  }
+  if (cell.elements.empty()) return kMissing;
+  if (Count(cell.elements) != inputs_[input].length) {
+    throw Error(
+        Fault::kBadData,
+        fmt::format("column {} has an array of {} elements, and the model needs {}",
+                    Quoted(inputs_[input].name), cell.elements.size(), inputs_[input].length),
+        "Use NULL for an element that is missing.");
+  }
+  return kSetsNoFeature;
+}
+
+// What is to be scaled, for an array's element, a logarithm or the mark of a missing value.
+double Encoder::OtherValue(int feature, const Cell& cell) const {
+  const Feature& own = features_[feature];
+  int code = codes_[own.input];
+  double number = cell.number;
+  if (own.element > 0 && code != kMissing) number = cell.elements[own.element - 1];
+  if (!cell.has_text()) code = std::isfinite(number) ? kSetsNoFeature : kMissing;
+  const double raw = RawValue(feature, number, code);
+  return own.log_shift && std::isfinite(raw) ? ShiftedLog(raw, *own.log_shift) : raw;
+}
+
 bool Encoder::Encode(Row row) {
-  bool any_value = false;
+  double* raw = scales_.values.data();
+  for (const Link link : plain_) raw[link.feature] = row[link.input].number;
   saw_new_level_ = false;
-  for (int i = 0; i < Count(inputs_); ++i) {
-    const Cell& cell = row[i];
-    if (cell.has_text()) {
-      codes_[i] = FeatureSetBy(i, BoundedLevel(cell.text, level_storage_));
-      saw_new_level_ |= codes_[i] == kUnknown && !inputs_[i].more_levels;
-    } else if (cell.elements.empty()) {
-      codes_[i] = std::isfinite(cell.number) ? kSetsNoFeature : kMissing;
-    } else if (Count(cell.elements) == inputs_[i].length) {
-      codes_[i] = kSetsNoFeature;
-    } else {
-      throw Error(Fault::kBadData,
-                  fmt::format("column {} has an array of {} elements, and the model needs {}",
-                              Quoted(inputs_[i].name), cell.elements.size(), inputs_[i].length),
-                  "Use NULL for an element that is missing.");
-    }
-    any_value |= codes_[i] != kMissing;
-  }
-  for (int j = 0; j < Count(features_); ++j) {
-    const Feature& feature = features_[j];
-    const Cell& cell = row[feature.input];
-    double number = cell.number;
-    int code = codes_[feature.input];
-    if (feature.element > 0 && code != kMissing) {
-      number = cell.elements[feature.element - 1];
-      if (!std::isfinite(number)) code = kMissing;
-    }
-    const double raw = RawValue(j, number, code);
-    const double z = feature.Encode(raw);
-    unclamped_[j] = z;
-    for_conditions_[j] = ranges_[j].Clamp(z);
-    for_lines_[j] = reaches_[j].Clamp(z);
-    with_gaps_[j] = std::isfinite(raw) ? for_conditions_[j] : kNaN;
-  }
-  return any_value;
+  for (const int input : coded_inputs_) codes_[input] = CodeOf(input, row[input]);
+  for (const Link link : indicators_)
+    raw[link.feature] = Indicator(link.feature, codes_[link.input]);
+  for (const Link link : others_) raw[link.feature] = OtherValue(link.feature, row[link.input]);
+  const bool has_a_value = std::ranges::any_of(row.first(inputs_.size()), [](const Cell& cell) {
+    return std::isfinite(cell.number) || cell.has_text() || !cell.elements.empty();
+  });
+  ScaleFeatures(scales_);
+  return has_a_value;
 }
 
 std::vector<double> Encoder::RawValues(int feature, const Table& table, int first_row) const {

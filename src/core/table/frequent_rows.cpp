@@ -23,7 +23,8 @@ bool FrequentRows::Elect(size_t bucket, Vote theirs, int64_t count, Words words)
   const bool was_clear = HasClearLeader(bucket);
   Vote& vote = votes_[bucket];
   const int64_t lead = vote.lead + (vote.hash == theirs.hash ? theirs.lead : -theirs.lead);
-  vote.hash = lead < 0 ? theirs.hash : vote.hash;
+  // With no branch, since among distinct rows the leader changes every second time.
+  vote.hash ^= (vote.hash ^ theirs.hash) & static_cast<uint64_t>(lead >> 63);
   vote.lead = std::abs(lead);
   counts_[bucket] += count;
   if (!HasClearLeader(bucket)) {

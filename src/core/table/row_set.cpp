@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/table/wire.h"
 
@@ -26,19 +27,21 @@ bool RowSet::Add(const Entry& row, size_t most_rows) {
   const size_t mask = slots_.size() - 1;
   size_t slot = row.hash & mask;
   for (; slots_[slot] != 0; slot = (slot + 1) & mask) {
-    uint64_t* entry = &entries_[(slots_[slot] - 1) * stride_];
+    if ((slots_[slot] & ~kIndexBits) != TagOf(row.hash)) continue;
+    uint64_t* entry = &entries_[((slots_[slot] & kIndexBits) - 1) * stride_];
     if (entry[0] == row.hash && std::equal(row.words.begin(), row.words.end(), entry + kHeader)) {
       entry[1] += row.copies;
       return false;
     }
   }
   if (entries_.size() == entries_.capacity()) {
+    GRANULAR_CHECK(std::max(most_rows, rows) < kIndexBits);
     entries_.reserve(std::max(std::min(2 * rows, most_rows), rows + 1) * stride_);
   }
   entries_.push_back(row.hash);
   entries_.push_back(row.copies);
   entries_.insert(entries_.end(), row.words.begin(), row.words.end());
-  slots_[slot] = static_cast<uint32_t>(rows + 1);
+  slots_[slot] = TagOf(row.hash) | static_cast<uint32_t>(++size_);
   return true;
 }
 
@@ -46,9 +49,10 @@ void RowSet::Reindex(size_t slots) {
   slots_.assign(slots, 0);
   const size_t rows = size();
   for (size_t i = 0; i < rows; ++i) {
-    size_t slot = entries_[i * stride_] & (slots - 1);
+    const uint64_t hash = entries_[i * stride_];
+    size_t slot = hash & (slots - 1);
     while (slots_[slot] != 0) slot = (slot + 1) & (slots - 1);
-    slots_[slot] = static_cast<uint32_t>(i + 1);
+    slots_[slot] = TagOf(hash) | static_cast<uint32_t>(i + 1);
   }
 }
 

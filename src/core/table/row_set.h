@@ -27,7 +27,7 @@ class RowSet {
   RowSet(size_t columns, std::pmr::memory_resource* memory)
       : stride_(kHeader + columns), entries_(memory), slots_(memory) {}
 
-  size_t size() const { return entries_.size() / stride_; }
+  size_t size() const { return size_; }
 
   Entry operator[](size_t index) const {
     const uint64_t* entry = &entries_[index * stride_];
@@ -44,6 +44,7 @@ class RowSet {
       if (unwanted((*this)[i])) continue;
       std::memmove(&entries_[kept++ * stride_], &entries_[i * stride_], stride_ * sizeof(uint64_t));
     }
+    size_ = kept;
     entries_.resize(kept * stride_);
     slots_.clear();
   }
@@ -53,11 +54,17 @@ class RowSet {
  private:
   static constexpr size_t kHeader = 2;
 
+  // A slot is 0, or has 1 + an entry's index in these bits and some of its hash in the others, so
+  // that a search seldom has to fetch an entry.
+  static constexpr uint32_t kIndexBits = (1 << 23) - 1;
+
+  static uint32_t TagOf(uint64_t hash) { return static_cast<uint32_t>(hash >> 32) & ~kIndexBits; }
   void Reindex(size_t slots);
 
   size_t stride_;
+  size_t size_ = 0;
   std::pmr::vector<uint64_t> entries_;
-  std::pmr::vector<uint32_t> slots_;  // open addressing by hash: 1 + an entry's index, or 0
+  std::pmr::vector<uint32_t> slots_;  // open addressing by hash
 };
 
 }  // namespace granular

@@ -14,6 +14,12 @@ constexpr int64_t kTextBytes = kMaxLevelBytes + 80;
 
 // One row on its way in. Shared by all groups, since a backend adds one row at a time.
 struct Scratch {
+  void Grow(size_t columns) {
+    bytes.resize(columns);
+    storage.resize(columns);
+    words.resize(columns);
+  }
+
   std::vector<uint64_t> words;
   std::vector<std::string_view> bytes;
   std::vector<std::string> storage;
@@ -129,34 +135,39 @@ Sample::Stratum& Sample::StratumOf(const Plan& plan, uint64_t word) {
   return stratum;
 }
 
+// Sets `bytes` to what the word stands for, which may be in `storage`.
+uint64_t Sample::WordOf(const Plan& plan, int column, const Cell& cell, std::string_view& bytes,
+                        std::string& storage) {
+  if (!cell.elements.empty()) {
+    SetArrayLength(plan, column, Count(cell.elements));
+    bytes = CanonicalBytes(cell.elements, storage);
+  } else if (cell.has_text()) {
+    bytes = column == plan.label_column() ? cell.text : BoundedLevel(cell.text, storage);
+  } else {
+    return kMissingWord;
+  }
+  return Hash(bytes);
+}
+
 void Sample::Add(const Plan& plan, Row row) {
   if (!IsUsable(plan, row)) return Skip();
   static Scratch scratch;
-  scratch.words.resize(row.size());
-  scratch.bytes.resize(row.size());
-  scratch.storage.resize(row.size());
+  if (scratch.words.size() < row.size()) scratch.Grow(row.size());
+  const std::span words(scratch.words.data(), row.size());
+  const Column* columns = plan.columns.data();
   for (int i = 0; i < Count(row); ++i) {
-    const Cell& cell = row[i];
-    std::string_view& bytes = scratch.bytes[i] = {};
-    if (plan.columns[i].kind == ColumnKind::kNumber) {
-      scratch.words[i] = std::bit_cast<uint64_t>(Canonical(cell.number));
-      continue;
+    if (columns[i].kind == ColumnKind::kNumber) [[likely]] {
+      words[i] = std::bit_cast<uint64_t>(Canonical(row[i].number));
+    } else {
+      words[i] = WordOf(plan, i, row[i], scratch.bytes[i], scratch.storage[i]);
     }
-    if (!cell.elements.empty()) {
-      SetArrayLength(plan, i, Count(cell.elements));
-      bytes = CanonicalBytes(cell.elements, scratch.storage[i]);
-    } else if (cell.has_text()) {
-      bytes = i == plan.label_column() ? cell.text : BoundedLevel(cell.text, scratch.storage[i]);
-    }
-    scratch.words[i] = bytes.data() == nullptr ? kMissingWord : Hash(bytes);
   }
-
-  const Words words = scratch.words;
   Stratum& stratum = StratumOf(plan, LabelOf(plan, words));
   ++stratum.rows;
   if (!Offer(plan, stratum, {HashOfRow(words, plan.options.seed), 1, words})) return;
   for (size_t i = 0; i < row.size(); ++i) {
-    if (scratch.bytes[i].data() != nullptr) dictionary_.try_emplace(words[i], scratch.bytes[i]);
+    if (columns[i].kind == ColumnKind::kNumber || words[i] == kMissingWord) continue;
+    dictionary_.try_emplace(words[i], scratch.bytes[i]);
   }
   TrimIfFull(plan);
 }
@@ -168,7 +179,7 @@ void Sample::TrimIfFull(const Plan& plan) {
 }
 
 // True if the row's words were stored.
-bool Sample::Offer(const Plan& plan, const Stratum& stratum, const RowSet::Entry& row) {
+inline bool Sample::Offer(const Plan& plan, const Stratum& stratum, const RowSet::Entry& row) {
   return PriorityOf(plan, row) < stratum.cutoff ? rows_.Add(row, Slack()) : turned_away_.Add(row);
 }
 

@@ -75,6 +75,8 @@ class Sample {
   Stratum& StratumOf(const Plan& plan, uint64_t word);
   void SetArrayLength(const Plan& plan, int column, int length);
   void SetCapacity(const Plan& plan);
+  uint64_t WordOf(const Plan& plan, int column, const Cell& cell, std::string_view& bytes,
+                  std::string& storage);
   bool Offer(const Plan& plan, const Stratum& stratum, const RowSet::Entry& row);
   size_t Quota() const;
   size_t Slack() const { return capacity_ + capacity_ / 2 + 2 * strata_.size(); }
