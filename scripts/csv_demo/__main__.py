@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--ignore", action="append", default=[], metavar="COLUMN", help="may be repeated")
     add("--decimal", choices=DECIMAL_MARKS, help="needed only if the file leaves it in doubt")
     add("--encoding", default="UTF-8", help="the file's encoding (%(default)s)")
+    add("--report", type=Path, metavar="FILE.html", help="also write a page about the model")
     add("--check", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
 
@@ -42,6 +43,8 @@ def run(arguments: argparse.Namespace) -> None:
     columns = type_columns(sheet, DECIMAL_MARKS.get(arguments.decimal))
     target = next(column for column in columns if column.name == sheet.target)
     task = choose_task(target, arguments.task)
+    if arguments.report and arguments.report.resolve() == arguments.file.resolve():
+        raise InputError("--report would overwrite the table")
     if arguments.check:
         return
     for note in sheet.notes:
@@ -52,6 +55,8 @@ def run(arguments: argparse.Namespace) -> None:
         walkthrough.learn()
         walkthrough.read()
         walkthrough.test()
+        if arguments.report:
+            walkthrough.report(arguments.report)
         connection.rollback()
 
 

@@ -1,12 +1,14 @@
 """Loads the table, learns, and reports, showing each statement as it runs."""
 
 import random
+from pathlib import Path
 from typing import Any
 
 import psycopg
 
 from . import terminal
 from .columns import Column
+from .errors import InputError
 from .task import Task
 
 HELD_OUT_SHARE = 0.2
@@ -89,6 +91,15 @@ class Walkthrough:
                 (f"always guessing {guess}", format(baseline, form)),
             ]
         )
+
+    def report(self, path: Path) -> None:
+        terminal.heading("5. Write a report")
+        ((page,),) = self._show("SELECT granular.report(model) FROM models")
+        try:
+            path.write_text(page, encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        terminal.paragraph(f"Open {path} in a browser.")
 
     def _show(self, sql: str) -> psycopg.Cursor[Any]:
         terminal.statement(sql)

@@ -78,3 +78,15 @@ def test_odd_names_are_quoted(tmp_path, target):
         writer.writerow(["t", "h", "model", "select", target])
         writer.writerows([i, i % 7, i % 3, i % 5, 3 * i + i % 7] for i in range(100))
     assert error_over_baseline(demo(path, target)) < 0.2
+
+
+def test_report(tmp_path):
+    page = tmp_path / "report.html"
+    assert page.name in demo(PENGUINS, "species", "--report", page)
+    assert "Gentoo" in page.read_text(encoding="utf-8")
+
+    table = tmp_path / "table.csv"
+    table.write_bytes(PENGUINS.read_bytes())
+    command = [sys.executable, "-m", "csv_demo", table, "species", "--report", table]
+    assert "would overwrite" in run(*command, cwd=SCRIPTS).stderr
+    assert table.read_bytes() == PENGUINS.read_bytes()
