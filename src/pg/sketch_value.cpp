@@ -42,9 +42,9 @@ Datum Out(FunctionCallInfo fcinfo) {
   return CallServer([&] {
     const size_t size = (bytes.size() + 2) / 3 * 4;
     auto* text = static_cast<char*>(palloc(size + 1));
-    pg_b64_encode(reinterpret_cast<const Base64Byte*>(bytes.data()), static_cast<int>(bytes.size()),
-                  text, static_cast<int>(size));
-    text[size] = '\0';
+    const int length = pg_b64_encode(reinterpret_cast<const Base64Byte*>(bytes.data()),
+                                     static_cast<int>(bytes.size()), text, static_cast<int>(size));
+    text[std::max(length, 0)] = '\0';
     return CStringGetDatum(text);
   });
 }
