@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/fuzzy/inference.h"
+#include "core/learn/conditions.h"
 #include "core/present/portrait_of.h"
 #include "core/present/rule_text.h"
 #include "support.h"
@@ -91,7 +92,8 @@ TEST(Description, EachRuleIsTrueOfItsRows) {
         fit.Mean(r, [&](const Record& row) { return portrait.range.Contains(row.back().number); }),
         0.88);
     for (const Condition& condition : portrait.conditions) {
-      EXPECT_GT(fit.Mean(r, [&](const Record& row) { return Meets(row, condition); }), 0.8);
+      EXPECT_GT(fit.Mean(r, [&](const Record& row) { return Meets(row, condition); }),
+                condition.mostly ? 0.5 : 0.8);
       EXPECT_NE(fit.model.inputs[condition.input].name, "noise");
     }
     EXPECT_GT(fit.Mean(r, [&](const Record& row) { return MeetsAll(row, portrait); }), 0.5);
@@ -170,6 +172,24 @@ TEST(Description, EveryRuleHasRows) {
       EXPECT_GT(PortraitOf(model, r).support, 1e-5) << options;
     }
   }
+}
+
+TEST(Description, RulesThatSpanTheSameRowsStillHaveDifferentPremises) {
+  // Both groups span all three values of a, but the second leans to the highest.
+  Table table;
+  table.inputs.resize(1);
+  Series& a = table.series.emplace_back();
+  Matrix weights(300, 2);
+  for (int i = 0; i < weights.rows(); ++i) {
+    a.values.push_back(i % 3);
+    table.weights.push_back(1);
+    weights[i][1] = i % 3 == 2 ? 0.4 : 0.05;
+    weights[i][0] = 1 - weights[i][1];
+  }
+  const ChosenConditions chosen = ChooseConditions(table, weights, std::array{0});
+  ASSERT_EQ(Count(chosen.by_group[1]), 1);
+  EXPECT_TRUE(chosen.by_group[1][0].mostly);
+  EXPECT_EQ(chosen.by_group[1][0].range, (Range{2, 2}));
 }
 
 TEST(Description, ARangeThatReachesTheLastValueHasFewDigits) {

@@ -11,7 +11,9 @@ namespace {
 constexpr int kMostConditions = 4;
 // Ranges run from the 5th to the 95th percentile. Several together can lose too many of a group's
 // own rows, and are then widened.
-constexpr std::array kTails = {0.05, 0.025, 0.01, 0.002};
+// The last two give conditions that only most of those rows meet, to tell twins apart.
+constexpr std::array kTails = {0.05, 0.025, 0.01, 0.002, 0.12, 0.24};
+constexpr size_t kWidenings = 4;
 constexpr double kLeastOwnShare = 0.83;
 // A condition is worth printing if it turns away this share of the other groups' rows that still
 // match, and those are not next to nothing beside the group's own.
@@ -77,7 +79,7 @@ std::optional<Candidate> LevelCandidate(const Table& table, const Series& series
   std::vector<bool> kept(own.size(), true);
   double budget = 2 * tail * own_total;
   for (const int level : OrderBy(Count(own), rate)) {
-    if (rate(level) > usual_rate / 2 || (budget -= own[level]) < 0) break;
+    if (rate(level) > usual_rate / (condition.mostly ? 1 : 2) || (budget -= own[level]) < 0) break;
     kept[level] = false;
   }
   for (int level = 0; level < Count(own); ++level) {
@@ -114,6 +116,7 @@ class Candidates {
       condition.input = series.input;
       condition.element = series.element;
       condition.missing = missing > tail;
+      condition.mostly = widening >= kWidenings;
       if (missing > 1 - 2 * tail) {
         const auto is_missing = [&](int i) { return std::isnan(series.values[i]); };
         candidates.push_back({condition, RowMask(table_.rows(), is_missing)});
@@ -173,6 +176,48 @@ Selection Select(std::span<const Candidate> candidates, const RowMask& own, int 
   return selection;
 }
 
+// The share of a group's weight among `rows` that meets a candidate.
+double WeightKept(const Matrix& weights, int group, const RowMask& rows, const RowMask& candidate) {
+  WeightedMean kept;
+  for (int i = 0; i < weights.rows(); ++i) {
+    if (rows.Has(i)) kept.Add(candidate.Has(i) ? 1 : 0, weights[i][group]);
+  }
+  return kept.value();
+}
+
+// Two groups can span the same rows and lean to different ends of them. This adds, or narrows to,
+// the condition that most of the group meets and least of its twin does. False if there is none.
+bool SetApart(Selection& selection, Candidates& maker, const Matrix& weights, int group, int twin) {
+  std::optional<Candidate> best;
+  double best_gain = -kInfinity;
+  const auto place_of = [&](const Condition& condition) {
+    return std::ranges::find_if(selection.conditions, [&](const Condition& other) {
+      return other.input == condition.input && other.element == condition.element;
+    });
+  };
+  for (size_t narrowing = kWidenings; narrowing < kTails.size(); ++narrowing) {
+    for (Candidate& candidate : maker.For(group, narrowing)) {
+      PollCancel();
+      const auto place = place_of(candidate.condition);
+      const bool fits = place == selection.conditions.end()
+                            ? Count(selection.conditions) < kMostConditions
+                            : !place->mostly;
+      if (!fits || candidate.rows.CountShared(selection.rows) == selection.rows.size()) continue;
+      const double kept = WeightKept(weights, group, selection.rows, candidate.rows);
+      const double gain = kept - WeightKept(weights, twin, selection.rows, candidate.rows);
+      if (kept <= 0.5 || gain <= best_gain) continue;
+      best = std::move(candidate);
+      best_gain = gain;
+    }
+  }
+  if (!best) return false;
+  const auto place = place_of(best->condition);
+  (place == selection.conditions.end() ? selection.conditions.emplace_back() : *place) =
+      best->condition;
+  selection.rows &= best->rows;
+  return true;
+}
+
 }  // namespace
 
 ChosenConditions ChooseConditions(const Table& table, const Matrix& weights,
@@ -187,12 +232,18 @@ ChosenConditions ChooseConditions(const Table& table, const Matrix& weights,
   ChosenConditions chosen{std::vector<std::vector<Condition>>(groups)};
   WeightedMean matching;
   std::vector<RowMask> taken;
-  for (const int group : OrderBy(groups, [&](int each) { return -sizes[each]; })) {
+  const std::vector<int> order = OrderBy(groups, [&](int each) { return -sizes[each]; });
+  for (const int group : order) {
     const RowMask own(table.rows(), [&](int i) { return owners[i] == group; });
-    for (size_t widening = 0; widening < kTails.size(); ++widening) {
+    for (size_t widening = 0; widening < kWidenings; ++widening) {
       Selection selection = Select(maker.For(group, widening), own, table.rows(), taken);
       const bool keeps_enough = selection.rows.CountShared(own) >= kLeastOwnShare * sizes[group];
-      if (!keeps_enough && widening + 1 < kTails.size()) continue;
+      if (!keeps_enough && widening + 1 < kWidenings) continue;
+      for (bool goes_on = true; goes_on;) {
+        const auto twin = std::ranges::find(taken, selection.rows);
+        goes_on = twin != taken.end() &&
+                  SetApart(selection, maker, weights, group, order[twin - taken.begin()]);
+      }
       for (int i = 0; i < table.rows(); ++i) {
         if (own.Has(i)) matching.Add(selection.rows.Has(i) ? 1 : 0, table.weights[i]);
       }

@@ -24,6 +24,7 @@ Json PrintedJson(const Model& model, const Condition& condition) {
   if (!condition.one_of.empty()) json["one_of"] = condition.one_of;
   if (!condition.none_of.empty()) json["none_of"] = condition.none_of;
   if (condition.missing) json["missing"] = true;
+  if (condition.mostly) json["mostly"] = true;
   return json;
 }
 
