@@ -26,7 +26,7 @@ double Pairs(int64_t rows) { return static_cast<double>(rows) * static_cast<doub
 
 }  // namespace
 
-void Confusion::Add(std::string_view label, std::string_view answer, int64_t rows) {
+int64_t& Confusion::CountOf(std::string_view label, std::string_view answer) {
   int64_t& count = EntryOf(EntryOf(counts_, label), answer);
   if (count == 0 && ++cells_ > kMaxConfusionCells) {
     throw Error(Fault::kOverLimit,
@@ -34,7 +34,11 @@ void Confusion::Add(std::string_view label, std::string_view answer, int64_t row
                             kMaxConfusionCells),
                 "Evaluate against a column that has fewer values.");
   }
-  count += rows;
+  return count;
+}
+
+void Confusion::Add(std::string_view label, std::string_view answer, int64_t rows) {
+  CountOf(label, answer) += rows;
 }
 
 void Confusion::Merge(const Confusion& other) {

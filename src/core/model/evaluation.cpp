@@ -23,12 +23,13 @@ Plan PositionsPlan(const Model& model) {
 
 Examinee::Examinee(const Model& model, std::string_view identity,
                    std::optional<std::string> label_column)
-    : kinship(TaskOf(model) == Task::kClusters ? Hash(identity) : 0) {
+    : kinship(TaskOf(model) == Task::kClusters ? Hash(identity) : 0), hash(Hash(identity)) {
   if (TaskOf(model) == Task::kClusters) {
     positions.emplace(PositionsPlan(model));
     if (label_column) truth = {std::move(*label_column), ColumnKind::kCategory};
   } else {
     truth = static_cast<const Column&>(model.target);
+    positive = ArgMax(model.target.labels);
     if (label_column) truth->name = std::move(*label_column);
   }
 }
@@ -55,7 +56,7 @@ void Evaluation::Add(const Examinee& examinee, Predictor& predictor, const Cell&
     if (predictor.evolving() != nullptr && !predictor.Assign()) return Skip();
     AddPosition(*examinee.positions, predictor, truth);
   } else if (truth.has_text()) {
-    AddLabel(predictor, truth.text);
+    AddLabel(examinee, predictor, truth.text);
   } else if (std::isfinite(truth.number)) {
     AddNumber(predictor, truth.number);
   } else {
@@ -74,18 +75,20 @@ void Evaluation::AddNumber(Predictor& predictor, double truth) {
                        type2->calibration ? type2->calibration->coverage : kUsualCoverage);
 }
 
-void Evaluation::AddLabel(Predictor& predictor, std::string_view label) {
+void Evaluation::AddLabel(const Examinee& examinee, Predictor& predictor, std::string_view label) {
   const std::vector<std::string>& labels = predictor.model().target.labels;
   const std::span<const double> probabilities = predictor.Probabilities();
-  confusion_.Add(label, labels[ArgMax(probabilities)]);
+  const int answer = ArgMax(probabilities);
   const auto index = std::ranges::find(labels, label) - labels.begin();
-  const bool is_known = index < Count(labels);
-  tally_.log_loss.Add(LogLoss(is_known ? probabilities[index] : 0));
-  if (labels.size() != 2 || !is_known) return;
-  // By text, so that pooled models agree on which label is the positive one.
-  const int positive = ArgMax(labels);
-  ranking_.Add(index == positive,
-               std::log(probabilities[positive]) - std::log(probabilities[1 - positive]));
+  if (index == Count(labels)) {
+    confusion_.Add(label, labels[answer]);
+    return tally_.log_loss.Add(LogLoss(0));
+  }
+  confusion_.AddByKey(examinee.hash + index * labels.size() + answer, label, labels[answer]);
+  tally_.log_loss.Add(LogLoss(probabilities[index]));
+  if (labels.size() != 2) return;
+  const int positive = examinee.positive;
+  ranking_.Add(index == positive, std::log(probabilities[positive] / probabilities[1 - positive]));
   ++tally_.ranked;
 }
 

@@ -16,8 +16,10 @@ struct Examinee {
   // `identity` is any bytes that tell this model from others.
   Examinee(const Model& model, std::string_view identity, std::optional<std::string> label_column);
 
-  std::optional<Column> truth;          // the column that holds the right answers
-  uint64_t kinship;                     // equal for the models whose answers can be pooled
+  std::optional<Column> truth;  // the column that holds the right answers
+  uint64_t kinship;             // equal for the models whose answers can be pooled
+  uint64_t hash;                // of the identity
+  int positive = 0;             // of two labels; chosen by its text, so that pooled models agree
   std::optional<SharedPlan> positions;  // of a cluster model: samples features and memberships
 };
 
@@ -60,7 +62,7 @@ class Evaluation {
 
   void Admit(Task task, uint64_t kinship);
   void AddNumber(Predictor& predictor, double truth);
-  void AddLabel(Predictor& predictor, std::string_view label);
+  void AddLabel(const Examinee& examinee, Predictor& predictor, std::string_view label);
   void AddPosition(const SharedPlan& plan, Predictor& predictor, const Cell& truth);
   Figures LabelScores() const;
   Figures ClusterScores();

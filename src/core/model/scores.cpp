@@ -5,6 +5,11 @@
 namespace granular {
 namespace {
 
+constexpr int kBinsPerUnit = 1024;
+constexpr int kMostLogOdds = 64;
+constexpr int kRankingKeys = 2 * (2 * kMostLogOdds * kBinsPerUnit + 1);
+constexpr int kMostListedRows = 32768;
+
 double UnlessOverflowed(const ExactSum& sum) { return sum.value() < kLargest ? sum.value() : kNaN; }
 
 }  // namespace
@@ -69,41 +74,63 @@ Figures IntervalErrors::Scores(int64_t rows) const {
           {"interval_score", UnlessOverflowed(scores_) / n}};
 }
 
+void RankingArea::AddRows(int key, int64_t rows) {
+  if (counts_.empty()) {
+    if (Count(keys_) + rows <= kMostListedRows) {
+      keys_.insert(keys_.end(), rows, key);
+      return;
+    }
+    counts_.resize(kRankingKeys);
+    for (const int listed : keys_) ++counts_[listed];
+    keys_.clear();
+  }
+  counts_[key] += rows;
+}
+
 void RankingArea::Add(bool is_positive, double log_odds) {
-  constexpr double kBinsPerUnit = 1024;
-  constexpr Range kLogOdds{-64, 64};
-  ++counts_[std::lround(kLogOdds.Clamp(log_odds) * kBinsPerUnit)][is_positive ? 1 : 0];
+  const double place = Range{-kMostLogOdds, kMostLogOdds}.Clamp(log_odds) + kMostLogOdds;
+  AddRows(2 * static_cast<int>(place * kBinsPerUnit) + (is_positive ? 1 : 0), 1);
+}
+
+std::vector<std::array<int64_t, 2>> RankingArea::Counted() const {
+  PollCancel();
+  std::vector<std::array<int64_t, 2>> counted;
+  std::vector<int> keys(keys_.begin(), keys_.end());
+  std::ranges::sort(keys);
+  for (const int key : keys) {
+    if (counted.empty() || counted.back()[0] != key) counted.push_back({key, 0});
+    ++counted.back()[1];
+  }
+  for (int key = 0; key < Count(counts_); ++key) {
+    if (counts_[key] > 0) counted.push_back({key, counts_[key]});
+  }
+  return counted;
 }
 
 void RankingArea::Merge(const RankingArea& other) {
-  for (const auto& [bin, counts] : other.counts_) {
-    PollCancel();
-    std::array<int64_t, 2>& ours = counts_[bin];
-    ours = {ours[0] + counts[0], ours[1] + counts[1]};
-  }
+  for (const auto [key, rows] : other.Counted()) AddRows(static_cast<int>(key), rows);
 }
 
-void RankingArea::Save(ByteWriter& writer) const {
-  writer.Put(counts_.size());
-  for (const auto& [bin, counts] : counts_) {
-    writer.Put(bin);
-    writer.Put(counts);
-  }
-}
+void RankingArea::Save(ByteWriter& writer) const { writer.PutAll(Counted()); }
 
 void RankingArea::Load(ByteReader& reader) {
-  for (auto left = reader.Get<size_t>(); left > 0; --left) {
-    const auto bin = reader.Get<int64_t>();
-    counts_[bin] = reader.Get<std::array<int64_t, 2>>();
-  }
+  std::vector<std::array<int64_t, 2>> counted;
+  reader.GetAll(counted);
+  for (const auto [key, rows] : counted) AddRows(static_cast<int>(key), rows);
 }
 
 double RankingArea::value() const {
   double negatives = 0;
   WeightedMean outranked;
-  for (const auto& [bin, counts] : counts_) {
-    outranked.Add(negatives + static_cast<double>(counts[0]) / 2, static_cast<double>(counts[1]));
-    negatives += static_cast<double>(counts[0]);
+  std::array<int64_t, 2> last_negative = {-1, 0};
+  for (const auto [key, rows] : Counted()) {
+    if (key % 2 == 0) {
+      negatives += static_cast<double>(rows);
+      last_negative = {key, rows};
+    } else {
+      const int64_t tied = last_negative[0] == key - 1 ? last_negative[1] : 0;
+      outranked.Add(negatives - static_cast<double>(tied) / 2, static_cast<double>(rows));
+    }
   }
   return negatives > 0 && outranked.weight() > 0 ? outranked.value() / negatives : kNaN;
 }

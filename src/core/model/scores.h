@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory_resource>
+#include <vector>
 
 #include "core/base/bytes.h"
 #include "core/base/exact_sum.h"
@@ -47,7 +47,7 @@ class IntervalErrors {
 // The area under the ROC curve. Log-odds that differ by less than 1/1024 may count as tied.
 class RankingArea {
  public:
-  explicit RankingArea(std::pmr::memory_resource* memory) : counts_(memory) {}
+  explicit RankingArea(std::pmr::memory_resource* memory) : keys_(memory), counts_(memory) {}
 
   void Add(bool is_positive, double log_odds);
   void Merge(const RankingArea& other);
@@ -58,7 +58,14 @@ class RankingArea {
   double value() const;
 
  private:
-  std::pmr::map<int64_t, std::array<int64_t, 2>> counts_;  // by bin: negative and positive rows
+  // A key is twice the bin, plus 1 for a positive row.
+  void AddRows(int key, int64_t rows);
+  // The keys that have rows, in rising order, and how many.
+  std::vector<std::array<int64_t, 2>> Counted() const;
+
+  // A small group lists its rows, and a large one counts them by key.
+  std::pmr::vector<int> keys_;
+  std::pmr::vector<int64_t> counts_;
 };
 
 }  // namespace granular
