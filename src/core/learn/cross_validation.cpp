@@ -1,5 +1,7 @@
 #include "core/learn/cross_validation.h"
 
+#include <utility>
+
 #include "core/base/cancel.h"
 #include "core/learn/rows_as_asked.h"
 #include "core/model/predictor.h"
@@ -18,6 +20,24 @@ std::vector<int> FoldOfEachRow(const Table& table, int folds) {
   return fold_of;
 }
 
+// The learners expect each label to have a row.
+Table WithoutAbsentLabels(Table table) {
+  Series& target = table.target;
+  if (!target.is_category()) return table;
+  std::vector<int> places(target.levels.size(), -1);
+  for (const double label : target.values) places[static_cast<int>(label)] = 0;
+  std::vector<std::string> levels = std::exchange(target.levels, {});
+  const std::vector<double> scales = std::exchange(table.label_scales, {});
+  for (int label = 0; label < Count(places); ++label) {
+    if (places[label] < 0) continue;
+    places[label] = Count(target.levels);
+    target.levels.push_back(std::move(levels[label]));
+    table.label_scales.push_back(scales[label]);
+  }
+  for (double& label : target.values) label = places[static_cast<int>(label)];
+  return table;
+}
+
 // Errors are in this unit, so that those near 1e300 can be squared.
 void ScoreEstimate(Predictor& predictor, double truth, double unit, double weight, Tally& tally) {
   const double error = Scaling{truth, unit}.Apply(predictor.Estimate());
@@ -29,10 +49,12 @@ void ScoreEstimate(Predictor& predictor, double truth, double unit, double weigh
   tally["width"].Add(2 * (ends.HalfWidth() / unit), weight);
 }
 
-void ScoreLabel(Predictor& predictor, int label, double weight, Tally& tally) {
+void ScoreLabel(Predictor& predictor, const std::string& truth, double weight, Tally& tally) {
+  const std::vector<std::string>& labels = predictor.model().target.labels;
+  const auto label = std::ranges::find(labels, truth) - labels.begin();
   const std::span<const double> probabilities = predictor.Probabilities();
   tally["accuracy"].Add(ArgMax(probabilities) == label ? 1 : 0, weight);
-  tally["log_loss"].Add(LogLoss(probabilities[label]), weight);
+  tally["log_loss"].Add(LogLoss(label < Count(labels) ? probabilities[label] : 0), weight);
   if (!predictor.model().type2) return;
   const std::vector<int> plausible = predictor.PlausibleLabels(std::nullopt);
   tally["coverage"].Add(std::ranges::count(plausible, label) > 0 ? 1 : 0, weight);
@@ -76,7 +98,7 @@ Figures Score(const Table& table, std::span<const int> fold_of, int folds, const
   for (int fold = 0; fold < folds; ++fold) {
     std::vector<int> others = Indices(table.rows());
     std::erase_if(others, [&](int i) { return fold_of[i] == fold; });
-    Predictor predictor(learn(table.Subset(others)));
+    Predictor predictor(learn(WithoutAbsentLabels(table.Subset(others))));
     Tally own;
     for (int i = 0; i < table.rows(); ++i) {
       PollCancel();
@@ -84,7 +106,7 @@ Figures Score(const Table& table, std::span<const int> fold_of, int folds, const
       predictor.Load(rows[i]);
       const double truth = table.target.values[i];
       if (has_labels) {
-        ScoreLabel(predictor, static_cast<int>(truth), table.weights[i], own);
+        ScoreLabel(predictor, table.target.levels[static_cast<int>(truth)], table.weights[i], own);
       } else {
         ScoreEstimate(predictor, truth, unit.scale, table.weights[i], own);
       }
