@@ -1,9 +1,7 @@
 #include "core/present/cluster_text.h"
 #include "core/present/evolving_text.h"
-#include "core/present/rule_json.h"
-#include "core/present/rule_text.h"
+#include "core/present/rule_list.h"
 #include "core/present/summary.h"
-#include "core/present/type2_text.h"
 #include "pg/datum.h"
 #include "pg/model_value.h"
 #include "pg/result_set.h"
@@ -15,27 +13,10 @@ Datum Rules(FunctionCallInfo fcinfo) {
   const ResultSet result(fcinfo);
   const LoadedModel loaded = LoadModel(PG_GETARG_DATUM(0));
   const Model& model = loaded.predictor->model();
-  if (model.evolver) {
-    for (int id = 0; const BoxRuleText& rule : BoxRuleTexts(model)) {
-      result.Add({Present(Int32GetDatum(++id)), Present(TextDatum(rule.sentence)),
-                  NumberDatum(rule.support), Present(JsonbDatum(rule.conditions_json)),
-                  Present(JsonbDatum(rule.consequent_json)), IdDatum(rule.cluster)});
-    }
-  }
-  for (int r = 0; r < Count(model.rules); ++r) {
-    result.Add({Present(Int32GetDatum(r + 1)), Present(TextDatum(RuleText(model, r))),
-                model.description ? NumberDatum(model.description->portraits[r].support) : kNull,
-                Present(JsonbDatum(ConditionsJson(model, r))),
-                Present(JsonbDatum(ConsequentJson(model, r))),
-                model.has_clusters() ? Present(Int64GetDatum(model.rules[r].cluster)) : kNull});
-  }
-  for (int r = 0; r < model.type2_rules(); ++r) {
-    result.Add(
-        {Present(Int32GetDatum(Count(model.rules) + r + 1)),
-         Present(TextDatum(Type2RuleText(model, r))),
-         model.description ? NumberDatum(model.description->type2_portraits[r].support) : kNull,
-         Present(JsonbDatum(Type2ConditionsJson(model, r))),
-         Present(JsonbDatum(Type2ConsequentJson(model, r))), kNull});
+  for (int id = 0; const ListedRule& rule : ListRules(model, RuleParts::kWordsAndJson)) {
+    result.Add({Present(Int32GetDatum(++id)), Present(TextDatum(rule.sentence)),
+                NumberDatum(rule.support), Present(JsonbDatum(rule.conditions_json)),
+                Present(JsonbDatum(rule.consequent_json)), IdDatum(rule.cluster)});
   }
   PG_RETURN_VOID();
 }

@@ -8,10 +8,12 @@
 namespace granular {
 namespace {
 
-constexpr int kWalks = 2 * kMostBackgroundRows;
-constexpr int kMostExactWalks = 6 * kMostBackgroundRows;
-// In units of Response::step_cost. A huge model is measured from fewer background rows.
+// Costs are in units of StrideCost. A row gets more pairs of walks while it costs less than is
+// usual, and a huge model is measured from fewer background rows.
+constexpr double kUsualCostOfARow = 5e5;
 constexpr double kMostCostOfARow = 1e7;
+constexpr int kMostPairs = 4 * kMostBackgroundRows;
+constexpr int kMostExactWalks = 6 * kMostBackgroundRows;
 constexpr Range kProbabilities{1e-9, 1 - 1e-9};
 
 double Logit(double probability) { return std::log(probability / (1 - probability)); }
@@ -37,27 +39,59 @@ std::vector<Player> PlayersInRules(const Model& model) {
   return players;
 }
 
+double LineAt(const Line& line, std::span<const double> z) {
+  return std::inner_product(line.slopes.begin(), line.slopes.end(), z.begin(), line.intercept);
+}
+
+// Whether a one-rule model's answer at z is that of its line, with no clamp or logarithm between.
+bool IsOnItsLine(const Model& model, std::span<const double> z) {
+  const Target& target = model.target;
+  if (target.has_labels()) return target.link == Link::kLogit && target.labels.size() == 2;
+  const double estimate = target.scaling.Undo(LineAt(model.rules[0].lines[0], z));
+  return !target.log_shift && target.range.Contains(estimate) && std::abs(estimate) < kLargest;
+}
+
+std::vector<double> MeansIfOnOneLine(const Model& model, const Matrix& rows) {
+  if (model.rules.size() != 1 || model.has_clusters()) return {};
+  std::vector<double> means(rows.columns());
+  for (int i = 0; i < rows.rows(); ++i) {
+    if (!IsOnItsLine(model, rows[i])) return {};
+    for (int j = 0; j < rows.columns(); ++j) means[j] += rows[i][j] / rows.rows();
+  }
+  return means;
+}
+
 }  // namespace
 
 Attribution::Attribution(const Model& model)
-    : players_(PlayersInRules(model)),
-      response_(ResponseOf(model)),
-      gives_probability_(response_->gives_probability()),
+    : model_(model),
+      players_(PlayersInRules(model)),
       background_(BackgroundOf(model)),
-      changes_(players_.size()) {
+      moves_(model.features.size()),
+      by_player_(players_.size()),
+      walkers_(players_.size()),
+      strides_(players_.size()),
+      values_(players_.size()) {
   for (int p = 0; p < Count(players_); ++p) {
     if (!players_[p].features.empty()) movers_.push_back(p);
   }
-  const double affordable = kMostCostOfARow / (2 * response_->step_cost() * (Count(movers_) + 1));
-  if (affordable < background_.rows() && background_.rows() > 2) {
-    const std::vector<double> weights(background_.rows(), 1);
-    background_ =
-        background_.Rows(DrawByWeight(weights, std::max(static_cast<int>(affordable), 2)));
+  const double pair_cost = 2 * StrideCost(model) * (Count(movers_) + 1);
+  const auto pairs_within = [&](double cost, int most) {
+    return static_cast<int>(std::clamp<double>(cost / pair_cost, 2, most));
+  };
+  const int rows = pairs_within(kMostCostOfARow, kMostBackgroundRows);
+  if (rows < background_.rows()) {
+    background_ = background_.Rows(DrawByWeight(std::vector<double>(background_.rows(), 1), rows));
   }
-  PlanWalks();
+  means_ = MeansIfOnOneLine(model, background_);
+  response_ = ResponseOf(model, background_);
+  gives_probability_ = response_->gives_probability();
+  // In a single rule, inputs hardly interact.
+  const bool is_linear = model.rules.size() == 1;
+  PlanWalks(pairs_within(kUsualCostOfARow, is_linear ? kMostBackgroundRows : kMostPairs));
 }
 
-void Attribution::PlanWalks() {
+void Attribution::PlanWalks(int pairs) {
   const int rows = background_.rows();
   const int movers = Count(movers_);
   std::vector<int> order = movers_;
@@ -71,19 +105,43 @@ void Attribution::PlanWalks() {
     }
     return;
   }
-  const double affordable = kMostCostOfARow / (response_->step_cost() * movers);
-  const int pairs = static_cast<int>(std::min<double>(kWalks, affordable)) / (2 * rows);
-  orders_ = {2 * rows * std::max(pairs, 1), movers};
+  orders_ = {2 * rows * std::max(pairs / rows, 1), movers};
   Random random(0);
   for (int walk = 0; walk < orders_.rows(); walk += 2) {
-    // Each shuffle is used in all its rotations, so that every input takes every place.
-    if (walk / 2 % movers == 0) {
-      for (int k = movers - 1; k > 0; --k) std::swap(order[k], order[random.Index(k + 1)]);
-    }
-    std::ranges::rotate(order, order.begin() + 1);
+    for (int k = movers - 1; k > 0; --k) std::swap(order[k], order[random.Index(k + 1)]);
     std::ranges::copy(order, orders_[walk].begin());
     std::ranges::reverse_copy(order, orders_[walk + 1].begin());
   }
+}
+
+// A straight line needs no walks. False if the model is none, at this point.
+bool Attribution::FollowLine(const Point& point, int outcome) {
+  if (means_.empty() || !IsOnItsLine(model_, point.for_lines)) return false;
+  const Target& target = model_.target;
+  const double sign = outcome == 1 ? 1 : -1;
+  const double factor = target.has_labels() ? sign : target.scaling.scale;
+  const Line& line = model_.rules[0].lines[0];
+  for (const int player : movers_) {
+    double change = 0;
+    for (const int j : players_[player].features) {
+      change += line.slope(j) * (point.for_lines[j] - means_[j]);
+    }
+    effects_.by_player[player] = factor * change;
+  }
+  return true;
+}
+
+void Attribution::WalkFromEveryRow(const Point& point, int outcome) {
+  const std::vector<double>& starts = StartValues(outcome);
+  const double end = Bounded(response_->ValueAt(point, outcome));
+  const int walks = orders_.rows() / background_.rows();
+  for (int i = 0; i < background_.rows(); ++i) {
+    FindMoves(background_[i], point);
+    for (int walk = i * walks; walk < (i + 1) * walks; ++walk) {
+      Walk(i, orders_[walk], outcome, starts[i], end);
+    }
+  }
+  if (gives_probability_) RescaleToLogOdds(end);
 }
 
 double Attribution::Bounded(double value) const {
@@ -98,23 +156,36 @@ const std::vector<double>& Attribution::StartValues(int outcome) {
   return values;
 }
 
+void Attribution::FindMoves(std::span<const double> from, const Point& to) {
+  Move* next = moves_.data();
+  for (const int player : movers_) {
+    const Move* first = next;
+    for (const int j : players_[player].features) {
+      *next = {j, from[j], to.for_conditions[j], to.for_lines[j]};
+      next += next->for_conditions == from[j] && next->for_lines == from[j] ? 0 : 1;
+    }
+    by_player_[player] = Stride(first, next - first);
+  }
+}
+
 // Adds the walk's part of the mean. Values are divided first, so that no difference overflows.
-void Attribution::Walk(std::span<const int> order, const Point& point, int outcome, Range ends) {
+void Attribution::Walk(int row, std::span<const int> order, int outcome, double start, double end) {
   PollCancel();
-  steps_.clear();
+  int count = 0;
   for (const int player : order) {
-    if (!changes_[player].empty()) steps_.push_back(player);
+    walkers_[count] = player;
+    strides_[count] = by_player_[player];
+    count += by_player_[player].empty() ? 0 : 1;
   }
-  if (steps_.empty()) return;
+  if (count == 0) return;
+  response_->Walk(row, std::span(strides_).first(count - 1), outcome, values_);
+  values_[count - 1] = end;
   const double part = 1.0 / orders_.rows();
-  double before = part * ends.low;
-  response_->Restart();
-  for (const int player : std::span(steps_).first(steps_.size() - 1)) {
-    for (const int feature : changes_[player]) response_->Move(feature, point);
-    const double after = part * Bounded(response_->Value(outcome));
-    effects_.by_player[player] += after - std::exchange(before, after);
+  double before = part * start;
+  for (int i = 0; i < count; ++i) {
+    const double after = part * Bounded(values_[i]);
+    effects_.by_player[walkers_[i]] += after - std::exchange(before, after);
   }
-  effects_.by_player[steps_.back()] += part * ends.high - before;
 }
 
 // The effects keep their signs and proportions.
@@ -129,28 +200,11 @@ void Attribution::RescaleToLogOdds(double probability) {
 }
 
 const Effects& Attribution::Of(const Point& point, int outcome) {
-  const std::vector<double>& starts = StartValues(outcome);
-  const double end = Bounded(response_->ValueAt(point, outcome));
-  effects_.baseline = 0;
+  double mean = 0;
+  for (const double start : StartValues(outcome)) mean += start / background_.rows();
+  effects_.baseline = Bounded(ClampFinite(mean));
   effects_.by_player.assign(players_.size(), 0);
-  const int walks = orders_.rows() / background_.rows();
-  for (int i = 0; i < background_.rows(); ++i) {
-    const std::span<const double> from = background_[i];
-    effects_.baseline += starts[i] / background_.rows();
-    for (const int player : movers_) {
-      changes_[player].clear();
-      for (const int j : players_[player].features) {
-        const bool is_same = point.for_conditions[j] == from[j] && point.for_lines[j] == from[j];
-        if (!is_same) changes_[player].push_back(j);
-      }
-    }
-    response_->Start(from);
-    for (int walk = i * walks; walk < (i + 1) * walks; ++walk) {
-      Walk(orders_[walk], point, outcome, {starts[i], end});
-    }
-  }
-  effects_.baseline = Bounded(ClampFinite(effects_.baseline));
-  if (gives_probability_) RescaleToLogOdds(end);
+  if (!FollowLine(point, outcome)) WalkFromEveryRow(point, outcome);
   for (double& effect : effects_.by_player) effect = ClampFinite(effect) + 0.0;
   return effects_;
 }

@@ -23,6 +23,8 @@ class Attribution {
  public:
   // The model must outlive it, and not be an evolving one.
   explicit Attribution(const Model& model);
+  Attribution(const Attribution&) = delete;
+  Attribution& operator=(const Attribution&) = delete;
 
   std::span<const Player> players() const { return players_; }
   const Matrix& background() const { return background_; }
@@ -34,22 +36,30 @@ class Attribution {
   const Effects& Of(const Point& point, int outcome);
 
  private:
-  void PlanWalks();
+  void PlanWalks(int pairs);
+  bool FollowLine(const Point& point, int outcome);
+  void WalkFromEveryRow(const Point& point, int outcome);
   double Bounded(double value) const;
   const std::vector<double>& StartValues(int outcome);
-  void Walk(std::span<const int> order, const Point& point, int outcome, Range ends);
+  void FindMoves(std::span<const double> from, const Point& to);
+  void Walk(int row, std::span<const int> order, int outcome, double start, double end);
   void RescaleToLogOdds(double probability);
 
+  const Model& model_;
   std::vector<Player> players_;
   std::vector<int> movers_;  // the players that some rule reads
-  std::unique_ptr<Response> response_;
-  bool gives_probability_;
   Matrix background_;
-  Grid<int> orders_;  // of the movers: equally many for each background row
+  std::unique_ptr<Response> response_;
+  bool gives_probability_ = false;
+  std::vector<double> means_;  // of the background, if the model is one straight line there
+  Grid<int> orders_;           // of the movers: equally many for each background row
   std::map<int, std::vector<double>> start_values_;  // by outcome, then background row
 
-  std::vector<std::vector<int>> changes_;  // by player, the features that a walk has to move
-  std::vector<int> steps_;
+  std::vector<Move> moves_;        // from one background row
+  std::vector<Stride> by_player_;  // parts of those
+  std::vector<int> walkers_;       // the players that move in one walk, in its order
+  std::vector<Stride> strides_;
+  std::vector<double> values_;
   Effects effects_;
 };
 

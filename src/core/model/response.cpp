@@ -1,10 +1,8 @@
 #include "core/model/response.h"
 
-#include <utility>
-
+#include "core/base/cancel.h"
 #include "core/fuzzy/memberships.h"
 #include "core/fuzzy/type2_inference.h"
-#include "core/kernels/moves.h"
 
 namespace granular {
 namespace {
@@ -22,140 +20,113 @@ double LogOdds(std::span<const double> outputs, int label) {
 // Type-1 rules: a move changes one term and one slope of each.
 class RuleResponse final : public Response {
  public:
-  explicit RuleResponse(const Model& model)
+  RuleResponse(const Model& model, const Matrix& background)
       : target_(model.target),
-        centers_(Count(model.rules), Count(model.features)),
-        sharpness_(centers_),
-        slopes_(centers_.items(), Count(model.features) * model.outputs()),
-        has_terms_(model.features.size()),
-        at_zero_{{centers_.items(), 1, -kLargest}, {centers_.items(), model.outputs()}},
-        start_(at_zero_),
-        now_(at_zero_),
-        shares_(centers_.items(), 1),
         outputs_(model.outputs()),
+        rules_{{Count(model.rules), background.columns()},
+               {Count(model.rules), background.columns()},
+               {Count(model.rules), background.columns() * outputs_},
+               std::vector<uint8_t>(background.columns())},
+        at_zero_{{Count(model.rules), 1, -kLargest},
+                 {Count(model.rules), outputs_},
+                 {Count(model.rules), 1}},
+        now_(at_zero_),
+        walked_(std::max(background.columns(), 1), outputs_),
         probabilities_(target_.labels.size()) {
-    const int outputs = model.outputs();
-    for (int r = 0; r < Count(model.rules); ++r) {
-      const Rule& rule = model.rules[r];
-      at_zero_.logs(r) = rule.log_weight;
-      for (const Term& term : rule.terms) {
-        centers_(r, term.feature) = term.center;
-        sharpness_(r, term.feature) = 1 / term.sigma;
-        has_terms_[term.feature] = model.rules.size() > 1;
-      }
-      for (int k = 0; k < outputs; ++k) {
-        const Line& line = rule.lines[k];
-        at_zero_.values(r, k) = line.intercept;
-        for (int j = 0; j < Count(line.slopes); ++j) slopes_(r, j * outputs + k) = line.slopes[j];
-      }
+    for (int r = 0; r < Count(model.rules); ++r) SetRule(r, model.rules[r]);
+    for (int i = 0; i < background.rows(); ++i) {
+      OutputsAt({background[i], background[i]});
+      starts_.push_back(now_);
     }
   }
 
-  void Start(std::span<const double> background_row) override {
-    from_ = background_row;
-    Place({from_, from_});
-    start_ = now_;
-  }
-
-  void Restart() override {
-    now_ = start_;
-    are_shares_stale_ = true;
-  }
-
-  void Move(int feature, const Point& to) override {
-    MoveLineValues(slopes_, feature, to.for_lines[feature] - from_[feature], now_.values);
-    if (!has_terms_[feature]) return;
-    MoveLogFirings(centers_, sharpness_, feature, from_[feature], to.for_conditions[feature],
-                   now_.logs);
-    are_shares_stale_ = true;
-  }
-
-  double Value(int outcome) override {
-    Blend();
-    if (!target_.has_labels()) return target_.Decode(outputs_[0]);
-    if (!gives_probability()) return LogOdds(outputs_, outcome);
-    target_.Probabilities(outputs_, probabilities_);
-    return probabilities_[outcome];
-  }
-
   double ValueAt(const Point& point, int outcome) override {
-    Place(point);
-    return Value(outcome);
+    return ValueOf(OutputsAt(point), outcome);
   }
 
   int Likeliest(const Point& point) override {
     if (!target_.has_labels()) return 0;
-    Place(point);
-    Blend();
-    target_.Probabilities(outputs_, probabilities_);
+    target_.Probabilities(OutputsAt(point), probabilities_);
     return ArgMax(probabilities_);
+  }
+
+  void Walk(int row, std::span<const Stride> strides, int outcome,
+            std::span<double> values) override {
+    now_.logs = starts_[row].logs;
+    now_.values = starts_[row].values;
+    WalkRules(rules_, strides, now_, walked_.data());
+    for (int i = 0; i < Count(strides); ++i) values[i] = ValueOf(walked_[i], outcome);
   }
 
   bool gives_probability() const override {
     return target_.has_labels() && (target_.link == Link::kScore || target_.labels.size() == 1);
   }
 
-  double step_cost() const override {
-    return static_cast<double>(shares_.stride()) * (2 * Count(outputs_) + 8);
-  }
-
  private:
-  struct State {
-    Panel logs;
-    Panel values;  // of each rule's line for each output
-  };
-
-  void Place(const Point& point) {
-    LogFirings(centers_, sharpness_, at_zero_.logs, point.for_conditions.data(), now_.logs);
-    now_.values = at_zero_.values;
-    for (int j = 0; j < Count(point.for_lines); ++j) {
-      MoveLineValues(slopes_, j, point.for_lines[j], now_.values);
+  void SetRule(int r, const Rule& rule) {
+    at_zero_.logs(r) = rule.log_weight;
+    for (const Term& term : rule.terms) {
+      rules_.centers(r, term.feature) = term.center;
+      rules_.sharpness(r, term.feature) = 1 / term.sigma;
+      rules_.has_terms[term.feature] = 1;
     }
-    are_shares_stale_ = true;
+    for (int k = 0; k < outputs_; ++k) {
+      const Line& line = rule.lines[k];
+      at_zero_.values(r, k) = line.intercept;
+      for (int j = 0; j < Count(line.slopes); ++j) {
+        rules_.slopes(r, j * outputs_ + k) = line.slopes[j];
+      }
+    }
   }
 
-  void Blend() {
-    if (std::exchange(are_shares_stale_, false)) {
-      shares_ = now_.logs;
-      SharesFromLogs(shares_);
-    }
-    BlendValues(shares_, now_.values, outputs_.data());
+  // The firings are those that `predict` finds, and the lines come there in one stride from zero.
+  std::span<const double> OutputsAt(const Point& point) {
+    LogFirings(rules_.centers, rules_.sharpness, at_zero_.logs, point.for_conditions.data(),
+               now_.logs);
+    now_.values = at_zero_.values;
+    moves_.clear();
+    for (int j = 0; j < Count(point.for_lines); ++j)
+      moves_.push_back({j, 0, 0, point.for_lines[j]});
+    WalkRules(rules_, std::array{Stride(moves_)}, now_, walked_.data());
+    return walked_[0];
+  }
+
+  double ValueOf(std::span<const double> outputs, int outcome) {
+    if (!target_.has_labels()) return target_.Decode(outputs[0]);
+    if (!gives_probability()) return LogOdds(outputs, outcome);
+    target_.Probabilities(outputs, probabilities_);
+    return probabilities_[outcome];
   }
 
   const Target& target_;
-  Panel centers_;
-  Panel sharpness_;
-  Panel slopes_;
-  std::vector<bool> has_terms_;
-  State at_zero_;  // log weights and intercepts
-  State start_;
-  State now_;
-  std::span<const double> from_;
-  Panel shares_;
-  bool are_shares_stale_ = true;
-  std::vector<double> outputs_;
+  int outputs_;
+  WalkedRules rules_;
+  WalkState at_zero_;  // log weights and intercepts
+  WalkState now_;
+  std::vector<WalkState> starts_;
+  std::vector<Move> moves_;
+  Matrix walked_;  // the outputs after each stride
   std::vector<double> probabilities_;
 };
 
-// Asks the whole model again after every move.
+// Asks the whole model again after every stride.
 class PlainResponse : public Response {
  public:
-  void Start(std::span<const double> background_row) final {
-    from_ = background_row;
-    Restart();
-  }
+  explicit PlainResponse(const Matrix& background) : background_(background) {}
 
-  void Restart() final {
-    for_conditions_.assign(from_.begin(), from_.end());
+  void Walk(int row, std::span<const Stride> strides, int outcome, std::span<double> values) final {
+    for_conditions_.assign(background_[row].begin(), background_[row].end());
     for_lines_ = for_conditions_;
+    for (int i = 0; i < Count(strides); ++i) {
+      PollCancel();
+      for (const Move& move : strides[i]) {
+        for_conditions_[move.feature] = move.for_conditions;
+        for_lines_[move.feature] = move.for_lines;
+      }
+      values[i] = ValueAt({for_conditions_, for_lines_}, outcome);
+    }
   }
 
-  void Move(int feature, const Point& to) final {
-    for_conditions_[feature] = to.for_conditions[feature];
-    for_lines_[feature] = to.for_lines[feature];
-  }
-
-  double Value(int outcome) final { return ValueAt({for_conditions_, for_lines_}, outcome); }
   double ValueAt(const Point& point, int outcome) final { return Answers(point)[outcome]; }
   int Likeliest(const Point& point) final { return ArgMax(Answers(point)); }
 
@@ -163,42 +134,37 @@ class PlainResponse : public Response {
   // The estimate, or a probability for each outcome.
   virtual std::span<const double> Answers(const Point& point) = 0;
 
-  std::span<const double> from_;
+  const Matrix& background_;
   std::vector<double> for_conditions_;
   std::vector<double> for_lines_;
 };
 
 class ClusterResponse final : public PlainResponse {
  public:
-  explicit ClusterResponse(const Model& model)
-      : model_(model), memberships_(model.rules, Count(model.features), model.fuzzifier) {}
+  ClusterResponse(const Model& model, const Matrix& background)
+      : PlainResponse(background),
+        memberships_(model.rules, Count(model.features), model.fuzzifier) {}
 
   bool gives_probability() const override { return true; }
-  double step_cost() const override {
-    return 2.0 * RoundUp(Count(model_.rules), kLaneStep) * (Count(model_.features) + 4);
-  }
 
  private:
   std::span<const double> Answers(const Point& point) override {
     return memberships_.Of(point.for_conditions);
   }
 
-  const Model& model_;
   Memberships memberships_;
 };
 
 // Type-2 rules that give the answer themselves.
 class Type2Response final : public PlainResponse {
  public:
-  explicit Type2Response(const Model& model)
-      : model_(model),
+  Type2Response(const Model& model, const Matrix& background)
+      : PlainResponse(background),
+        model_(model),
         inference_(model.type2->base),
         answers_(std::max(Count(model.target.labels), 1)) {}
 
   bool gives_probability() const override { return model_.target.has_labels(); }
-  double step_cost() const override {
-    return 10.0 * model_.type2_rules() * Count(inference_.planes()) * (Count(model_.features) + 4);
-  }
 
  private:
   std::span<const double> Answers(const Point& point) override {
@@ -222,10 +188,19 @@ class Type2Response final : public PlainResponse {
 
 }  // namespace
 
-std::unique_ptr<Response> ResponseOf(const Model& model) {
-  if (model.has_clusters()) return std::make_unique<ClusterResponse>(model);
-  if (model.rules.empty()) return std::make_unique<Type2Response>(model);
-  return std::make_unique<RuleResponse>(model);
+double StrideCost(const Model& model) {
+  const double rules = RoundUp(Count(model.rules), kLaneStep);
+  const double features = Count(model.features) + 4;
+  if (model.has_clusters()) return 2 * rules * features;
+  if (!model.rules.empty()) return (rules + kLaneStep) * (2 * model.outputs() + 4);
+  const bool is_general = model.type2->base.secondary != Secondary::kNone;
+  return (is_general ? 50 : 10) * features * model.type2_rules();
+}
+
+std::unique_ptr<Response> ResponseOf(const Model& model, const Matrix& background) {
+  if (model.has_clusters()) return std::make_unique<ClusterResponse>(model, background);
+  if (model.rules.empty()) return std::make_unique<Type2Response>(model, background);
+  return std::make_unique<RuleResponse>(model, background);
 }
 
 }  // namespace granular

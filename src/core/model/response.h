@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "core/kernels/walks.h"
 #include "core/model/model.h"
 
 namespace granular {
@@ -13,31 +14,28 @@ struct Point {
   std::span<const double> for_lines;
 };
 
-// A model's answer at a point that starts as a background row, and takes on a row's features one
-// after another. `outcome` is the index of a label or cluster, and is ignored by a regressor.
+// A model's answer at a point, and on the way there from a background row: the estimate, the
+// log-odds or, if `gives_probability`, the probability. `outcome` is the index of a label or
+// cluster, and 0 for a regressor.
 class Response {
  public:
   virtual ~Response() = default;
 
-  virtual void Start(std::span<const double> background_row) = 0;
-  // Goes back to where it last started.
-  virtual void Restart() = 0;
-  // Once for a feature, until it starts again.
-  virtual void Move(int feature, const Point& to) = 0;
-  // The estimate, the log-odds or, if `gives_probability`, the probability.
-  virtual double Value(int outcome) = 0;
-
-  // Both of these lose the start.
   virtual double ValueAt(const Point& point, int outcome) = 0;
   virtual int Likeliest(const Point& point) = 0;
 
+  // Sets the value after each stride from a row of the background. No feature may move twice.
+  virtual void Walk(int row, std::span<const Stride> strides, int outcome,
+                    std::span<double> values) = 0;
+
   // True for the models whose probabilities can be 0 or 1, and so have no log-odds.
   virtual bool gives_probability() const = 0;
-  // Roughly, the multiplications of one Move and Value.
-  virtual double step_cost() const = 0;
 };
 
-// The model must outlive it, and not be an evolving one.
-std::unique_ptr<Response> ResponseOf(const Model& model);
+// Roughly, the multiplications of one stride.
+double StrideCost(const Model& model);
+
+// The model must not be an evolving one. It and the background must outlive the response.
+std::unique_ptr<Response> ResponseOf(const Model& model, const Matrix& background);
 
 }  // namespace granular

@@ -1,69 +1,35 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "core/model/attribution.h"
-#include "core/model/predictor.h"
+#include "core/present/contributions.h"
+#include "core/present/reasons.h"
 
 namespace granular {
 
-struct Reason {
-  int rule_id;
-  std::string_view rule;
-  double share;
-  std::optional<double> output;
-};
-
-struct Contribution {
-  std::optional<std::string_view> input;  // none for the baseline
-  std::optional<std::string> value;       // none if it is missing
-  double effect;
-};
-
-// Says why a predictor answers as it does for the row that it has loaded. Each result is valid
-// until the next call.
+// What a predictor keeps from row to row, so that it can say why it answers as it does.
 class Explainer {
  public:
-  // The one that the predictor keeps.
-  static Explainer& Of(Predictor& predictor);
+  static Explainer& Of(Predictor& predictor) {
+    std::shared_ptr<Explainer>& kept = predictor.explainer();
+    if (!kept) kept = std::make_shared<Explainer>(predictor);
+    return *kept;
+  }
 
-  explicit Explainer(Predictor& predictor) : predictor_(predictor), model_(predictor.model()) {}
+  explicit Explainer(Predictor& predictor) : predictor_(predictor) {}
 
-  // The rules that give the answer, by falling share.
-  std::span<const Reason> Reasons();
-
-  // The largest effects first, and the baseline last. A label names one of a classifier's, or a
-  // cluster's id; by default it is the one that the row is given.
-  std::span<const Contribution> Contributions(std::optional<std::string_view> label);
+  std::span<const Reason> Reasons() { return Made(reasons_).Find(); }
+  std::span<const Contribution> Contributions(std::optional<std::string_view> label) {
+    return Made(contributions_).Find(label);
+  }
 
  private:
-  void AddReasons(std::span<const double> shares);
-  void AddLineReasons();
-  void AddClusterReasons();
-  void AddType2Reasons();
-  void AddBoxReasons();
-  std::string_view TextOf(int rule);
-  int FindOutcome(std::string_view label) const;
-  std::optional<std::string> ValueOf(const Player& player) const;
+  template <class Finder>
+  Finder& Made(std::optional<Finder>& finder) {
+    return finder ? *finder : finder.emplace(predictor_);
+  }
 
   Predictor& predictor_;
-  const Model& model_;
-
-  // Each is made when it is first needed.
-  std::vector<std::string> rule_texts_;
-  std::optional<Inference> inference_;
-  std::optional<Memberships> memberships_;
-  std::optional<Type2Inference> type2_inference_;
-  std::vector<BoxRule> boxes_;
-  std::optional<Attribution> attribution_;
-  std::vector<std::string> player_names_;
-
-  std::vector<Reason> reasons_;
-  std::vector<Contribution> contributions_;
+  std::optional<ReasonFinder> reasons_;
+  std::optional<ContributionFinder> contributions_;
 };
 
 }  // namespace granular
