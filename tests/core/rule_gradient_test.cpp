@@ -45,7 +45,6 @@ class PlainLoss {
   std::vector<double> weights;
   Grid<float> target_costs;
 
- private:
   std::vector<double> Shares(const double* p, int row) const {
     std::vector<double> shares;
     double total = 0;
@@ -61,6 +60,7 @@ class PlainLoss {
     return shares;
   }
 
+ private:
   double LineValue(const double* p, int row, int rule, int output) const {
     const double* shared = p + layout_.shared(output);
     const double* local = p + layout_.local(output, rule);
@@ -125,21 +125,27 @@ std::vector<size_t> ParameterPlaces(const RuleLayout& layout) {
   return places;
 }
 
+AlignedVector<float> RandomParameters(const RuleLayout& layout, Random& random) {
+  AlignedVector<float> parameters(layout.size());
+  for (const size_t place : ParameterPlaces(layout)) {
+    parameters[place] = static_cast<float>(0.4 * random.Normal());
+  }
+  return parameters;
+}
+
 class RuleGradientTest : public ::testing::TestWithParam<Case> {};
 
 TEST_P(RuleGradientTest, MatchesFiniteDifferencesOnEveryTarget) {
   const Case& shape = GetParam();
   Random random(shape.rows);
   PlainLoss loss(shape, random);
-  AlignedVector<float> parameters(shape.layout.size());
-  const std::vector<size_t> places = ParameterPlaces(shape.layout);
-  for (const size_t place : places) parameters[place] = static_cast<float>(0.4 * random.Normal());
+  const AlignedVector<float> parameters = RandomParameters(shape.layout, random);
 
   constexpr double kStep = 1e-5;
   std::vector<double> point(parameters.begin(), parameters.end());
   std::vector<double> expected(point.size());
   loss(point);
-  for (const size_t place : places) {
+  for (const size_t place : ParameterPlaces(shape.layout)) {
     point[place] = parameters[place] + kStep;
     const double above = loss(point);
     point[place] = parameters[place] - kStep;
@@ -158,6 +164,49 @@ TEST_P(RuleGradientTest, MatchesFiniteDifferencesOnEveryTarget) {
         ASSERT_NEAR(found[i], expected[i], 1e-5 * (1 + std::abs(expected[i]))) << "place " << i;
       }
     }
+  });
+}
+
+TEST_P(RuleGradientTest, TargetSumsAreThoseOfTheShares) {
+  const Case& shape = GetParam();
+  Random random(shape.rows);
+  const PlainLoss loss(shape, random);
+  const AlignedVector<float> parameters = RandomParameters(shape.layout, random);
+  const std::vector<double> point(parameters.begin(), parameters.end());
+  const Tiles tiles(loss.z, loss.y, loss.weights);
+  const double scale = tiles.count / std::reduce(loss.weights.begin(), loss.weights.end());
+  Matrix expected(shape.layout.rules, loss.target_costs.columns());
+  for (int i = 0; i < shape.rows; ++i) {
+    const std::vector<double> shares = loss.Shares(point.data(), i);
+    for (int r = 0; r < expected.rows(); ++r) {
+      for (int k = 0; k < expected.columns(); ++k) {
+        const double term = shape.objective.classify ? static_cast<double>(loss.y[i] == k)
+                                                     : std::pow(loss.y[i], 2 - k);
+        expected[r][k] += scale * loss.weights[i] * shares[r] * term;
+      }
+    }
+  }
+  ForEachSimdTarget([&] {
+    const Matrix found =
+        RuleGradient(shape.layout, tiles, shape.objective).TargetSums(parameters, tiles.count);
+    for (int i = 0; i < Count(expected.flat()); ++i) {
+      ASSERT_NEAR(found.flat()[i], expected.flat()[i], 1e-4);
+    }
+  });
+}
+
+// Of two rules, the second hardly fires. It gets a row only when the first is silenced and it is
+// not.
+TEST(RuleGradient, DropoutHandsItsShareOfRowsToTheNextRule) {
+  constexpr int kRows = 6400;
+  const RuleLayout layout{2, 1, 1};
+  AlignedVector<float> parameters(layout.size());
+  parameters[layout.bias(1)] = -10;
+  const Tiles tiles(Matrix(kRows, 1), std::vector<double>(kRows, -1),
+                    std::vector<double>(kRows, 1));
+  ForEachSimdTarget([&] {
+    RuleGradient gradient(layout, tiles, {.dropout = 0.2F});
+    EXPECT_NEAR(gradient.Compute(parameters, 0, tiles.count)[layout.local(0, 1) + 1], 0.16, 0.02);
   });
 }
 

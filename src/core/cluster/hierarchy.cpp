@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/random.h"
 #include "core/base/statistics.h"
 
 namespace granular {
@@ -11,10 +12,23 @@ constexpr double kGrowth = 1.25;
 constexpr double kLeastRadius = 1e-3;
 constexpr double kPriorRows = 5;
 
+// Adds each dimension, with a random sign, to one of the few, which about keeps the distances. The
+// last ones, which may hold a target, do not collide with each other.
+Matrix Projected(const Matrix& points, int dimensions) {
+  if (points.columns() <= dimensions) return points;
+  Matrix projected(points.rows(), dimensions);
+  Random random(0);
+  for (int j = 0; j < points.columns(); ++j) {
+    const double sign = random.Uniform() < 0.5 ? -1 : 1;
+    for (int i = 0; i < points.rows(); ++i) projected[i][j % dimensions] += sign * points[i][j];
+  }
+  return projected;
+}
+
 }  // namespace
 
-Hierarchy::Hierarchy(Matrix points) : points_(std::move(points)) {
-  Bodies bodies{points_, std::vector<double>(points_.rows(), 1)};
+Hierarchy::Hierarchy(Matrix points, int most_dimensions) : points_(std::move(points)) {
+  Bodies bodies{Projected(points_, most_dimensions), std::vector<double>(points_.rows(), 1)};
   std::vector<int> ids(bodies.count());
   std::iota(ids.begin(), ids.end(), 0);
   if (bodies.count() < 2) return;

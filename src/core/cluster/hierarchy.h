@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "core/cluster/gravity.h"
@@ -18,8 +19,8 @@ struct Granules {
 // number of groups can then be cut from it.
 class Hierarchy {
  public:
-  // There must be a point and a dimension.
-  explicit Hierarchy(Matrix points);
+  // There must be a point and a dimension. Past `most_dimensions`, distances are approximate.
+  explicit Hierarchy(Matrix points, int most_dimensions = std::numeric_limits<int>::max());
 
   // Up to this many heavy bodies; the light ones, which are strays, are left out.
   Bodies Cut(int count) const;

@@ -29,39 +29,34 @@ struct Product {
   bool accumulate;
 };
 
-// A block of up to four rows by one or two vectors, held in registers.
+// A block of up to eight vectors, held in registers: fewer would leave the processor waiting for
+// each sum. A wide block has two vectors in each row.
 template <size_t kRows, bool kWide, class D, class T>
 HWY_INLINE void MultiplyBlock(D d, const Product<T>& p, size_t row, size_t column) {
+  constexpr size_t kPerRow = kWide ? 2 : 1;
   const size_t lanes = hn::Lanes(d);
-  auto left0 = hn::Zero(d), left1 = left0, left2 = left0, left3 = left0;
-  auto right0 = left0, right1 = left0, right2 = left0, right3 = left0;
+  // Vectors of some processors cannot be put in an array.
+  auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+  auto sum4 = sum0, sum5 = sum0, sum6 = sum0, sum7 = sum0;
+  const auto for_each_sum = [&](auto visit) HWY_ATTR {
+    size_t index = 0;
+    const auto visit_all = [&](auto&... sums) HWY_ATTR {
+      ((index < kRows * kPerRow ? visit(index / kPerRow, index % kPerRow, sums) : void(), ++index),
+       ...);
+    };
+    visit_all(sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7);
+  };
   const T* a = p.a + row * p.a_row_step;
   const T* b = p.b + column;
   for (size_t k = 0; k < p.inner; ++k, a += p.a_inner_step, b += p.columns) {
-    const auto b_left = hn::LoadU(d, b);
-    const auto b_right = kWide ? hn::LoadU(d, b + lanes) : b_left;
-    const auto add = [&](size_t i, auto& left, auto& right) HWY_ATTR {
-      if (i >= kRows) return;
-      const auto factor = hn::Set(d, a[i * p.a_row_step]);
-      left = hn::MulAdd(factor, b_left, left);
-      if (kWide) right = hn::MulAdd(factor, b_right, right);
-    };
-    add(0, left0, right0);
-    add(1, left1, right1);
-    add(2, left2, right2);
-    add(3, left3, right3);
+    for_each_sum([&](size_t i, size_t side, auto& sum) HWY_ATTR {
+      sum = hn::MulAdd(hn::Set(d, a[i * p.a_row_step]), hn::LoadU(d, b + side * lanes), sum);
+    });
   }
-  const auto store = [&](size_t i, auto left, auto right) HWY_ATTR {
-    if (i >= kRows) return;
-    T* c = p.c + (row + i) * p.columns + column;
-    hn::StoreU(p.accumulate ? hn::Add(left, hn::LoadU(d, c)) : left, d, c);
-    if (!kWide) return;
-    hn::StoreU(p.accumulate ? hn::Add(right, hn::LoadU(d, c + lanes)) : right, d, c + lanes);
-  };
-  store(0, left0, right0);
-  store(1, left1, right1);
-  store(2, left2, right2);
-  store(3, left3, right3);
+  for_each_sum([&](size_t i, size_t side, auto& sum) HWY_ATTR {
+    T* c = p.c + (row + i) * p.columns + column + side * lanes;
+    hn::StoreU(p.accumulate ? hn::Add(sum, hn::LoadU(d, c)) : sum, d, c);
+  });
 }
 
 // Does as many strips of this width as fit, and returns the first column that is left.
@@ -70,6 +65,9 @@ HWY_INLINE size_t MultiplyStrips(D d, const Product<T>& p, size_t column) {
   const size_t width = hn::Lanes(d) * (kWide ? 2 : 1);
   for (; column + width <= p.columns; column += width) {
     size_t row = 0;
+    if constexpr (!kWide) {
+      for (; row + 8 <= p.rows; row += 8) MultiplyBlock<8, kWide>(d, p, row, column);
+    }
     for (; row + 4 <= p.rows; row += 4) MultiplyBlock<4, kWide>(d, p, row, column);
     for (; row + 2 <= p.rows; row += 2) MultiplyBlock<2, kWide>(d, p, row, column);
     if (row < p.rows) MultiplyBlock<1, kWide>(d, p, row, column);
@@ -78,7 +76,7 @@ HWY_INLINE size_t MultiplyStrips(D d, const Product<T>& p, size_t column) {
 }
 
 template <class T>
-HWY_NOINLINE void Multiply(const Product<T> p) {
+HWY_NOINLINE HWY_FLATTEN void Multiply(const Product<T> p) {
   const hn::ScalableTag<T> full;
   size_t column = MultiplyStrips<true>(full, p, 0);
   column = MultiplyStrips<false>(full, p, column);

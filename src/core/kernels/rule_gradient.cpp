@@ -1,8 +1,10 @@
 #include "core/kernels/rule_gradient.h"
 
+#include <array>
 #include <numbers>
 
 #include "core/base/cancel.h"
+#include "core/base/random.h"
 #include "core/kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -122,69 +124,82 @@ HWY_INLINE void OutputErrors(Workspace& work, size_t column, Across target, Acro
   }
 }
 
+// The cost of the rows' targets under one rule.
+HWY_INLINE Across TargetCost(std::span<const float> costs, bool classify, Across target) {
+  const auto entry = [&](size_t k) HWY_ATTR { return hn::Set(kAcross, costs[k]); };
+  if (!classify) return hn::MulAdd(hn::MulAdd(entry(0), target, entry(1)), target, entry(2));
+  Across cost = entry(0);
+  for (size_t k = 1; k < costs.size(); ++k) {
+    cost = hn::IfThenElse(hn::Eq(target, hn::Set(kAcross, static_cast<float>(k))), entry(k), cost);
+  }
+  return cost;
+}
+
 // Replaces each log firing and line value of one vector of rows by the loss's derivative by it.
 HWY_INLINE void Differentiate(Workspace& work, size_t column, Across target, Across weight) {
   const size_t width = work.tiles.width;
-  const size_t block = work.layout.rules * width;
+  const int rules = work.layout.rules;
+  const size_t block = rules * width;
   const size_t outputs = work.layout.outputs;
-  float* firings = &work.values[column];
-  float* shares = &work.shares[column];
-  SoftmaxDown(firings, work.layout.rules, width, shares);
+  const bool classify = work.objective.classify;
+  float* HWY_RESTRICT firings = &work.values[column];
+  const float* HWY_RESTRICT shares = &work.shares[column];
   for (size_t k = 0; k < outputs; ++k) {
     const float* lines = firings + (k + 1) * block;
     Across blend = hn::Zero(kAcross);
     for (size_t i = 0; i < block; i += width) {
-      blend = hn::MulAdd(hn::Load(kAcross, shares + i), hn::Load(kAcross, lines + i), blend);
+      blend = hn::Add(blend, hn::Mul(hn::Load(kAcross, shares + i), hn::Load(kAcross, lines + i)));
     }
     hn::Store(blend, kAcross, &work.blends[k * width + column]);
   }
   OutputErrors(work, column, target, weight);
+
+  // First the derivative by each share, then back through the softmax.
+  const size_t terms = work.target_costs.columns();
+  const float* target_costs = work.target_costs.data();
+  Across mean = hn::Zero(kAcross);
   for (size_t k = 0; k < outputs; ++k) {
     float* lines = firings + (k + 1) * block;
     const Across blend = hn::Load(kAcross, &work.blends[k * width + column]);
     const Across error = hn::Load(kAcross, &work.errors[k * width + column]);
     const Across agreement = hn::Load(kAcross, &work.agreements[k * width + column]);
     const Across half_agreement = hn::Mul(agreement, hn::Set(kAcross, 0.5F));
-    Across spread = hn::Zero(kAcross);
-    for (size_t i = 0; i < block; i += width) {
-      const Across gap = hn::Sub(hn::Load(kAcross, lines + i), blend);
-      spread = hn::MulAdd(hn::Mul(hn::Load(kAcross, shares + i), gap), gap, spread);
-    }
-    spread = hn::Mul(spread, half_agreement);
-    for (size_t i = 0; i < block; i += width) {
+    mean = hn::Zero(kAcross);
+    for (size_t r = 0, i = 0; i < block; ++r, i += width) {
       const Across share = hn::Load(kAcross, shares + i);
       const Across gap = hn::Sub(hn::Load(kAcross, lines + i), blend);
-      const Across cost = hn::MulSub(hn::MulAdd(half_agreement, gap, error), gap, spread);
-      const Across earlier = k > 0 ? hn::Load(kAcross, firings + i) : hn::Zero(kAcross);
-      hn::Store(hn::MulAdd(share, cost, earlier), kAcross, firings + i);
+      const Across earlier =
+          k > 0 ? hn::Load(kAcross, firings + i)
+                : hn::Mul(weight, TargetCost({target_costs + r * terms, terms}, classify, target));
+      const Across cost = hn::MulAdd(hn::MulAdd(half_agreement, gap, error), gap, earlier);
+      mean = hn::Add(mean, hn::Mul(share, cost));
+      hn::Store(cost, kAcross, firings + i);
       hn::Store(hn::Mul(share, hn::MulAdd(agreement, gap, error)), kAcross, lines + i);
     }
   }
+  for (size_t i = 0; i < block; i += width) {
+    const Across excess = hn::Sub(hn::Load(kAcross, firings + i), mean);
+    hn::Store(hn::Mul(hn::Load(kAcross, shares + i), excess), kAcross, firings + i);
+  }
 }
 
-// Adds to what Differentiate has left in place of the log firings.
-HWY_INLINE void AddTargetCosts(Workspace& work, size_t column, Across target, Across weight) {
-  const Grid<float>& costs = work.target_costs;
-  const size_t width = work.tiles.width;
-  float* firings = &work.values[column];
-  const float* shares = &work.shares[column];
-  Across mean = hn::Zero(kAcross);
-  for (int r = 0; r < costs.rows(); ++r) {
-    Across cost = hn::Zero(kAcross);
-    for (int k = 0; k < costs.columns(); ++k) {
-      const Across entry = hn::Set(kAcross, costs[r][k]);
-      const auto is_label = hn::Eq(target, hn::Set(kAcross, static_cast<float>(k)));
-      cost = work.objective.classify ? hn::IfThenElse(is_label, entry, cost)
-                                     : hn::MulAdd(cost, target, entry);
-    }
-    cost = hn::Mul(hn::Mul(cost, weight), hn::Load(kAcross, shares + r * width));
-    hn::Store(hn::Add(hn::Load(kAcross, firings + r * width), cost), kAcross, firings + r * width);
-    mean = hn::Add(mean, cost);
-  }
-  for (int r = 0; r < costs.rows(); ++r) {
-    const Across share = hn::Load(kAcross, shares + r * width);
-    hn::Store(hn::NegMulAdd(share, mean, hn::Load(kAcross, firings + r * width)), kAcross,
-              firings + r * width);
+// Each tile reads this table from a new place, which is far quicker than new draws.
+HWY_INLINE void DropRules(Workspace& work) {
+  constexpr size_t kDraws = 4096;
+  static const auto kUniform = [] {
+    std::array<float, kDraws + Tiles::kMostRows> draws{};
+    Random random(0);
+    for (float& draw : draws) draw = static_cast<float>(random.Uniform());
+    return draws;
+  }();
+  const size_t first = SplitMix(0, ++work.draws);
+  const size_t count = work.layout.rules * work.tiles.width;
+  const Across chance = hn::Set(kAcross, work.objective.dropout);
+  float* firings = work.values.data();
+  for (size_t i = 0; i < count; i += hn::Lanes(kAcross)) {
+    const auto is_dropped = hn::Lt(hn::LoadU(kAcross, &kUniform[(first + i) % kDraws]), chance);
+    const Across fall = hn::IfThenElseZero(is_dropped, hn::Set(kAcross, 20));
+    hn::Store(hn::Sub(hn::Load(kAcross, firings + i), fall), kAcross, firings + i);
   }
 }
 
@@ -195,36 +210,81 @@ HWY_INLINE void SquareAll(const float* values, size_t count, float* squares) {
   }
 }
 
+// Sets the first `rows` rows of the values: the log firings, and then the lines.
+HWY_INLINE void Evaluate(Workspace& work, size_t tile, size_t rows) {
+  const size_t width = work.tiles.width;
+  const size_t stride = work.layout.stride();
+  const size_t features = work.layout.features;
+  const float* by_feature = &work.tiles.by_feature[tile * width * (features + 1)];
+  float* values = work.values.data();
+  SquareAll(by_feature, features * width, work.squares.data());
+  Multiply<float>(
+      {work.linear.data(), stride, 1, by_feature, values, rows, features + 1, width, false});
+  Multiply<float>({work.quadratic.data(), stride, 1, work.squares.data(), values,
+                   static_cast<size_t>(work.layout.rules), features, width, true});
+}
+
+HWY_INLINE void SetShares(Workspace& work) {
+  const size_t width = work.tiles.width;
+  for (size_t column = 0; column < width; column += hn::Lanes(kAcross)) {
+    SoftmaxDown(&work.values[column], work.layout.rules, width, &work.shares[column]);
+  }
+}
+
 void AddTile(Workspace& work, size_t tile, bool accumulate, float scale) {
   const Tiles& tiles = work.tiles;
   const size_t width = tiles.width;
   const size_t stride = work.layout.stride();
-  const size_t features = work.layout.features;
   const size_t rules = work.layout.rules;
   const size_t rows = rules * (1 + work.layout.outputs);
-  const float* by_feature = &tiles.by_feature[tile * width * (features + 1)];
   const float* by_row = &tiles.by_row[tile * width * stride];
   float* squares = work.squares.data();
   float* values = work.values.data();
 
-  SquareAll(by_feature, features * width, squares);
-  Multiply<float>(
-      {work.linear.data(), stride, 1, by_feature, values, rows, features + 1, width, false});
-  Multiply<float>(
-      {work.quadratic.data(), stride, 1, squares, values, rules, features, width, true});
+  Evaluate(work, tile, rows);
+  if (work.objective.dropout > 0) DropRules(work);
+  SetShares(work);
   for (size_t column = 0; column < width; column += hn::Lanes(kAcross)) {
     const size_t row = tile * width + column;
     const Across weight =
         hn::Mul(hn::Load(kAcross, &tiles.row_weights[row]), hn::Set(kAcross, scale));
-    const Across target = hn::Load(kAcross, &tiles.targets[row]);
-    Differentiate(work, column, target, weight);
-    AddTargetCosts(work, column, target, weight);
+    Differentiate(work, column, hn::Load(kAcross, &tiles.targets[row]), weight);
   }
   SquareAll(by_row, width * stride, squares);
   Multiply<float>(
       {values, width, 1, by_row, work.linear_gradient.data(), rows, width, stride, accumulate});
   Multiply<float>({values, width, 1, squares, work.quadratic_gradient.data(), rules, width, stride,
                    accumulate});
+}
+
+void SumTargets(Workspace& work, const float* parameters, int count, Matrix& result) {
+  const Tiles& tiles = work.tiles;
+  const size_t rules = work.layout.rules;
+  const size_t stride = RoundUp(result.columns(), kLaneStep);
+  AlignedVector<float> terms(tiles.width * stride);
+  AlignedVector<float> sums(rules * stride);
+  Expand(work, parameters);
+  for (int tile = 0; tile < count; ++tile) {
+    PollCancel();
+    Evaluate(work, tile, rules);
+    SetShares(work);
+    std::ranges::fill(terms, 0);
+    for (size_t place = 0; place < tiles.width; ++place) {
+      const float y = tiles.targets[tile * tiles.width + place];
+      const float weight = tiles.row_weights[tile * tiles.width + place];
+      float* row = &terms[place * stride];
+      if (work.objective.classify) {
+        row[static_cast<int>(y)] = weight;
+      } else {
+        std::ranges::copy(std::array{weight * y * y, weight * y, weight}, row);
+      }
+    }
+    Multiply<float>({work.shares.data(), tiles.width, 1, terms.data(), sums.data(), rules,
+                     tiles.width, stride, true});
+  }
+  for (int r = 0; r < result.rows(); ++r) {
+    std::copy_n(&sums[r * stride], result.columns(), result[r].begin());
+  }
 }
 
 // The chain rule back through Expand.
@@ -282,6 +342,7 @@ HWY_AFTER_NAMESPACE();
 namespace granular {
 
 HWY_EXPORT(ComputeGradient);
+HWY_EXPORT(SumTargets);
 
 RuleGradient::RuleGradient(const RuleLayout& layout, const Tiles& tiles, Objective objective)
     : work_{layout, tiles, objective, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}} {
@@ -294,6 +355,14 @@ RuleGradient::RuleGradient(const RuleLayout& layout, const Tiles& tiles, Objecti
   work_.blends = work_.errors = work_.agreements =
       AlignedVector<float>(layout.outputs * tiles.width);
   work_.gradient.resize(layout.size());
+  work_.target_costs =
+      Grid<float>(layout.rules, objective.classify ? std::max(layout.outputs, 2) : 3);
+}
+
+Matrix RuleGradient::TargetSums(const AlignedVector<float>& parameters, int count) {
+  Matrix sums(work_.target_costs.rows(), work_.target_costs.columns());
+  HWY_DYNAMIC_DISPATCH(SumTargets)(work_, parameters.data(), count, sums);
+  return sums;
 }
 
 const AlignedVector<float>& RuleGradient::Compute(const AlignedVector<float>& parameters, int first,

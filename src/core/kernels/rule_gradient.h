@@ -31,6 +31,9 @@ struct Objective {
   // The weight of 1/2 sum_r share_r (line_r - blend)^2, which makes each rule's own line fit its
   // rows. For labels it is multiplied by p (1 - p), taken as a constant.
   float agreement = 0;
+  // The chance that a rule is silenced for a row, drawn anew at each step (DropRule, by Wu, Yuan,
+  // Huang and Tan). Its neighbours then have to give fair answers too, which curbs overfitting.
+  float dropout = 0;
 };
 
 class RuleGradient {
@@ -45,6 +48,10 @@ class RuleGradient {
   // in y from the highest power down.
   void SetTargetCosts(Grid<float> costs) { work_.target_costs = std::move(costs); }
 
+  // For each rule, the sums over the first `count` tiles of its share times each row's weight: on
+  // each label, or times y^2, y and 1.
+  Matrix TargetSums(const AlignedVector<float>& parameters, int count);
+
   struct Workspace {
     RuleLayout layout;
     const Tiles& tiles;
@@ -55,6 +62,7 @@ class RuleGradient {
     AlignedVector<float> squares, values, shares, blends, errors, agreements;
     AlignedVector<float> gradient;
     Grid<float> target_costs;
+    uint64_t draws = 0;
   };
 
  private:

@@ -63,7 +63,7 @@ void CalibrateLabels(const Problem& problem, const Table& table, LearnedRules& l
 Range EstimateRange(const Problem& problem, std::span<const Rule> rules) {
   const int rows = std::min(problem.rows(), kJudgedRows);
   const Range outputs = Extent(Outputs(rules, problem.z, 0, rows).flat());
-  const Range encoded = Extent(problem.y);
+  const Range encoded = problem.y_extent;
   const auto is_cap = [&](double end, double overshoot) {
     const auto pile = static_cast<double>(std::ranges::count(problem.y, end));
     return pile >= std::max(kLeastPileShare * problem.rows(), 3.0) && overshoot > kLeastOvershoot;

@@ -54,7 +54,7 @@ void Draft::Narrow(int rule, int feature, Range stretch) {
   constexpr double kBoost = 2;
   float& center = parameters_[layout_.center(rule) + feature];
   const double present = Square(Sharpness(rule, feature));
-  const double added = 2 * kBoost / Square(std::max(stretch.HalfWidth(), 0.02));
+  const double added = 2 * kBoost / Square(std::max(stretch.HalfWidth(), 0.005));
   const double gap = stretch.Middle() - center;
   const double shift = gap * added / (present + added);
   center += static_cast<float>(shift);

@@ -36,15 +36,16 @@ Target LearnTarget(const Column& column, const Table& table, const Options& opti
 }
 
 Problem StartProblem(Target target, const Table& table) {
-  Problem problem{std::move(target), {}, table.target.values, table.weights};
-  if (!problem.target.has_labels()) {
+  Problem problem{std::move(target), {}, table.target.values, table.weights, {}};
+  if (problem.target.has_labels()) {
+    for (int i = 0; i < table.rows(); ++i) {
+      problem.weights[i] /= table.label_scales[static_cast<int>(problem.y[i])];
+    }
+    ScaleToMeanOne(problem.weights);
+  } else {
     for (double& y : problem.y) y = problem.target.Encode(y);
-    return problem;
   }
-  for (int i = 0; i < table.rows(); ++i) {
-    problem.weights[i] /= table.label_scales[static_cast<int>(problem.y[i])];
-  }
-  ScaleToMeanOne(problem.weights);
+  problem.y_extent = Extent(problem.y);
   return problem;
 }
 

@@ -17,6 +17,7 @@ struct Problem {
   // The table's weights, but with the labels as common as they are in the sample, where rare ones
   // are over-represented. CalibrateLabels corrects for that afterwards. Mean 1.
   std::vector<double> weights;
+  Range y_extent;
 
   int rows() const { return z.rows(); }
   int features() const { return z.columns(); }

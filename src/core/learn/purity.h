@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/learn/draft.h"
-#include "core/learn/problem.h"
+#include "core/base/grid.h"
 
 namespace granular {
 
-// What RuleGradient::SetTargetCosts takes: `weight` times the log loss of a target under each
-// rule's own spread of targets, on the first `rows` rows. Without this cost a line is the cheapest
-// way to tell targets apart, and a rule's rows are then as mixed as the table's.
-Grid<float> PurityCosts(const Draft& draft, const Problem& problem, int rows, double weight);
+// From RuleGradient::TargetSums, counted in rows, to what SetTargetCosts takes: `weight` times the
+// log loss of a target under each rule's own spread of targets. Without this cost a line is the
+// cheapest way to tell targets apart, and a rule's rows are then as mixed as the table's.
+Grid<float> PurityCosts(const Matrix& sums, bool has_labels, double weight);
 
 }  // namespace granular

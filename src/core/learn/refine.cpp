@@ -17,21 +17,23 @@ struct Penalties {
   double shared_slope;
 };
 
-constexpr Penalties kNumberPenalties{1.5, 3, 1, 5, 0.3, 4};
-constexpr Penalties kLabelPenalties{1, 2, 1, 2, 0.1, 0.08};
+constexpr Penalties kNumberPenalties{1.5, 4, 1, 5, 0.3, 4};
+constexpr Penalties kLabelPenalties{1, 2.2, 1, 2, 0.1, 0.08};
 constexpr double kNumberAgreement = 0.02;
 constexpr double kLabelAgreement = 0.07;
+constexpr double kNumberPurity = 0.05;
+constexpr double kLabelPurity = 0.1;
 
 constexpr double kPeakRate = 0.03;
 constexpr double kWarmUp = 0.05;
-constexpr double kPurity = 0.1;
+constexpr int kPurityTiles = 16;
 constexpr int kPurityUpdates = 6;
 constexpr int kStepsBetweenAdjustments = 32;
 
 // Among many features, and with few rows for each, any one is less likely to matter.
 Penalties PenaltiesFor(bool classify, double features, double rows) {
   Penalties penalties = classify ? kLabelPenalties : kNumberPenalties;
-  penalties.u *= std::pow(features / 8, 0.3);
+  penalties.u *= std::pow(features / 8 * 600 / std::clamp(rows, 100.0, 2000.0), 0.3);
   penalties.shared_slope *= 1 + (classify ? 3 : 1) * features * features / rows;
   return penalties;
 }
@@ -67,20 +69,32 @@ void ScaleCenterSteps(const Draft& draft, Adam& adam) {
   }
 }
 
-// Where some rules need a slope of their own on a feature, the others are freer to have one too;
-// where none does, they are held closer to the shared slope.
-void AdaptSlopePenalties(const Draft& draft, double usual_strength, Adam& adam) {
+// Takes the parameter rows from `first` up to `end`. Where some rules need a parameter on a
+// feature, the others are freer to have one too: its prior variance grows with their mean square.
+void PoolPenalties(const Draft& draft, size_t first, size_t end, double least_variance,
+                   double growth, Adam& adam) {
   const RuleLayout& layout = draft.layout();
-  const size_t first = layout.local(0, 0);
-  const size_t end = layout.shared(0);
   for (int j = 0; j < layout.features; ++j) {
     WeightedMean square;
     for (size_t row = first; row < end; row += layout.stride()) {
       square.Add(Square(draft.parameters()[row + j]), 1);
     }
-    const auto strength = static_cast<float>(1 / (0.25 / usual_strength + 2.25 * square.value()));
+    const auto strength = static_cast<float>(1 / (least_variance + growth * square.value()));
     for (size_t row = first; row < end; row += layout.stride()) adam.strengths[row + j] = strength;
   }
+}
+
+void Adjust(const Draft& draft, const Penalties& penalties, Adam& adam) {
+  const RuleLayout& layout = draft.layout();
+  ScaleCenterSteps(draft, adam);
+  PoolPenalties(draft, layout.u(0), layout.local(0, 0), 1 / penalties.u, 0.1 / penalties.u, adam);
+  PoolPenalties(draft, layout.local(0, 0), layout.shared(0), 0.25 / penalties.local_slope, 2.25,
+                adam);
+}
+
+// The cleaner the target and the more rows there are, the less there is to overfit.
+double Dropout(double noise, int rows) {
+  return 0.125 * std::pow(noise, 0.4) * std::sqrt(std::min(1000.0 / rows, 1.0));
 }
 
 }  // namespace
@@ -96,26 +110,30 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
   const Penalties penalties = PenaltiesFor(classify, layout.features, rows_);
   Adam adam = MakeOptimizer(draft, penalties);
   const double agreement = schedule.agreement * (classify ? kLabelAgreement : kNumberAgreement);
-  RuleGradient gradient(layout, tiles_, {classify, static_cast<float>(agreement)});
+  const double dropout = layout.rules > 1 ? Dropout(schedule.noise, rows_) : 0;
+  RuleGradient gradient(layout, tiles_,
+                        {classify, static_cast<float>(agreement), static_cast<float>(dropout)});
+  const double purity = schedule.noise * (classify ? kLabelPurity : kNumberPurity);
+  // Part of what validation takes for noise is the rules' own error, the more so the smaller it is.
+  const double penalty = (classify ? 1 : 1.4 * std::pow(schedule.noise, 1.15)) / rows_;
 
   // Past the default sample, the steps grow so that every row is still seen ten times.
   const int n = problem_.rows();
   const int batch = n < 4000 ? 1 : n < 20000 ? 2 : 4;
-  const double usual_steps = std::max(std::clamp(1.5 * n, 600.0, 2500.0), n / 26.0);
+  const double usual_steps = std::max(std::clamp(1.5 * n, 350.0, 2500.0), n / 26.0);
   const int steps = static_cast<int>(usual_steps * schedule.effort);
   for (int step = 1, tile = 0; step <= steps; ++step, tile = (tile + batch) % tiles_.count) {
-    if (step % kStepsBetweenAdjustments == 1 && layout.rules > 1) {
-      ScaleCenterSteps(draft, adam);
-      AdaptSlopePenalties(draft, penalties.local_slope, adam);
-    }
+    if (step % kStepsBetweenAdjustments == 1 && layout.rules > 1) Adjust(draft, penalties, adam);
     if (layout.rules > 1 && (step - 1) % (steps / kPurityUpdates + 1) == 0) {
-      gradient.SetTargetCosts(PurityCosts(draft, problem_, rows_, kPurity * schedule.noise));
+      Matrix sums = gradient.TargetSums(draft.parameters(), std::min(tiles_.count, kPurityTiles));
+      for (double& sum : sums.flat()) sum *= static_cast<double>(rows_) / tiles_.count;
+      gradient.SetTargetCosts(PurityCosts(sums, classify, purity));
     }
     const double progress = static_cast<double>(step) / steps;
     const double rate = std::min(progress / kWarmUp, (1 - progress + 1.0 / steps) / (1 - kWarmUp));
     const double ramp = progress < schedule.ramp ? progress / schedule.ramp : 1;
     adam.Step(draft.parameters(), gradient.Compute(draft.parameters(), tile, batch),
-              kPeakRate * rate, ramp * schedule.noise / rows_);
+              kPeakRate * rate, ramp * penalty);
   }
 }
 

@@ -11,14 +11,14 @@ namespace granular {
 namespace {
 
 constexpr int kSeedRows = 512;
-constexpr int kRowsPerRule = 10;
+constexpr int kSeedDimensions = 32;
+constexpr int kRowsPerRule = 7;
 constexpr int kPatience = 3;
 constexpr int kMostSeededRules = 8;
 constexpr int kFidelityRows = 8192;
 constexpr double kLeastGainAlone = 0.3;
 constexpr double kMostAgreement = 100;
 constexpr double kSteadyingRows = 30;
-constexpr double kRamp = 0.3;
 constexpr double kLeastNoise = 1e-6;
 
 double TotalVariance(const Matrix& points, int first_column, int last_column) {
@@ -38,7 +38,6 @@ double TotalVariance(const Matrix& points, int first_column, int last_column) {
 // Mean squared error or log loss, from the outputs for the rows from `first` on.
 double Loss(const Problem& problem, const Matrix& outputs, int first) {
   const Target& target = problem.target;
-  const Range bounds = Extent(problem.y);
   std::vector<double> probabilities(target.labels.size());
   WeightedMean loss;
   for (int i = 0, row = first; i < outputs.rows(); ++i, ++row) {
@@ -47,7 +46,7 @@ double Loss(const Problem& problem, const Matrix& outputs, int first) {
       target.Probabilities(outputs[i], probabilities);
       loss.Add(LogLoss(probabilities[static_cast<int>(y)]), problem.weights[row]);
     } else {
-      loss.Add(Square(bounds.Clamp(outputs[i][0]) - y), problem.weights[row]);
+      loss.Add(Square(problem.y_extent.Clamp(outputs[i][0]) - y), problem.weights[row]);
     }
   }
   return loss.value();
@@ -75,14 +74,12 @@ double NegligibleLoss(const Problem& problem) {
 }
 
 // Each doubling of the rules has to pay for itself, and by more where validation is less sure.
-double Score(const Problem& problem, double loss, int rules) {
-  const double toll = 0.015 + 1.0 / std::max(ValidationRows(problem.rows()), 1);
-  return std::log(loss + NegligibleLoss(problem)) + toll * std::log2(rules);
+double Toll(const Problem& problem, int rules) {
+  return (0.015 + 1.0 / std::max(ValidationRows(problem.rows()), 1)) * std::log2(rules);
 }
 
 int MostRules(const Problem& problem, const Options& options) {
-  const Range values = Extent(problem.y);
-  if (problem.features() == 0 || values.low == values.high) return 1;
+  if (problem.features() == 0 || problem.y_extent.low == problem.y_extent.high) return 1;
   const auto affordable = static_cast<int>(std::min<int64_t>(
       kMaxParameters / ParameterCount(1, problem.features(), problem.target.outputs()), kMaxRules));
   if (options.rules > affordable) {
@@ -110,14 +107,15 @@ class Ladder {
     if (rules <= kMostSeededRules) {
       draft_ =
           Draft(hierarchy_.Granulate(hierarchy_.Cut(rules), problem_.features()), linear_.lines);
-      refiner_.Refine(draft_, {.effort = 0.5, .noise = noise, .ramp = kRamp});
+      refiner_.Refine(draft_, {.effort = 0.5, .noise = noise, .ramp = 0.3});
       if (!exactly_ || draft_.layout().rules == rules) return draft_;
     }
     if (!splitter_) splitter_.emplace(problem_, refiner_.rows());
     for (const int count : {(draft_.layout().rules + rules + 1) / 2, rules}) {
       DropIdleRules(draft_, problem_.z);
       draft_ = splitter_->Grow(draft_, count);
-      refiner_.Refine(draft_, {.effort = 0.3, .noise = noise, .ramp = kRamp});
+      // A new rule needs time to earn its keep before the penalties bite.
+      refiner_.Refine(draft_, {.effort = 0.3, .noise = noise, .ramp = 0.7});
     }
     return draft_;
   }
@@ -143,7 +141,8 @@ std::vector<Rule> Polish(Draft draft, const Problem& problem, const Rule& linear
   std::vector<Rule> rules = draft.ToRules();
   const double goal = std::lerp(loss({&linear, 1}, false), loss(rules, false), kLeastGainAlone);
   const Refiner refiner(problem, problem.rows());
-  Schedule schedule{.noise = noise, .agreement = loss(rules, true) <= goal ? 1.5 : 4};
+  Schedule schedule{
+      .effort = 1.2, .noise = noise, .agreement = loss(rules, true) <= goal ? 1.5 : 4};
   do {
     if (!exactly) DropIdleRules(draft, problem.z);
     DropWeakTerms(draft, problem.z, exactly);
@@ -165,7 +164,7 @@ Hierarchy SeedHierarchy(const Problem& problem) {
   const int d = problem.features();
   const double ratio =
       TotalVariance(plain, 0, d) / std::max(TotalVariance(plain, d, plain.columns()), 1e-12);
-  return Hierarchy(JointPoints(problem, rows, std::sqrt(ratio)));
+  return Hierarchy(JointPoints(problem, rows, std::sqrt(ratio)), kSeedDimensions);
 }
 
 LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
@@ -183,12 +182,13 @@ LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
 
   // Noisy data is penalised hard and clean data is not.
   double noise = 1;
+  const double negligible = NegligibleLoss(problem);
   const auto judge = [&](std::span<const Rule> rules, const Matrix& outputs, int rung) {
     const double loss = Loss(problem, outputs, training_rows);
     if (!problem.target.has_labels() && outputs.rows() > 0) {
       noise = std::clamp(loss, kLeastNoise, noise);
     }
-    return Score(problem, SteadiedLoss(problem, rules, loss), rung);
+    return std::log(SteadiedLoss(problem, rules, loss) + negligible) + Toll(problem, rung);
   };
   double best_score = judge({&start, 1}, result.validation, 1);
   std::optional<Draft> best;

@@ -16,7 +16,7 @@ constexpr double kLeastRows = 0.1;
 // be the strongest, beside its total share.
 constexpr double kLeastWins = 0.2;
 // The standard deviation of a term's log firing.
-constexpr double kLeastTermSpread = 0.2;
+constexpr double kLeastTermSpread = 0.15;
 
 // The means of z, z^2, z^3 and z^4.
 using Moments = std::array<double, 4>;

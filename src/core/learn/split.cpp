@@ -7,10 +7,10 @@ namespace granular {
 namespace {
 
 constexpr int kJudgedRows = 16384;
-constexpr int kEdgeRows = 1024;
+constexpr int kEdgeRows = 2048;
 constexpr double kLeastShare = 0.03;
 constexpr int kRowsPerBin = 32;
-constexpr int kMostBins = 64;
+constexpr int kMostBins = 256;
 // As if each stretch had this many more rows with no error, which keeps single rows from winning.
 constexpr float kDamping = 3;
 
