@@ -32,6 +32,33 @@ TEST(WildValues, AFewInputsOfAThousandTimesDoLittleHarm) {
   EXPECT_LT(Asker(FitModel(data, kFewRules), data.fields).Rmse(Prices(500, 2)), 1.5);
 }
 
+TEST(WildValues, ACodeOrATypoIsAnsweredAsAGapIs) {
+  for (const double wild : {-999.0, 9999.0}) {
+    Dataset data = Prices(1000, 1);
+    for (int i = 0; i < 30; ++i) data.records[i].front().number = wild;
+    Asker asker(FitModel(data, kFewRules), data.fields);
+    EXPECT_LT(asker.Rmse(Prices(500, 2)), 1.15);
+    EXPECT_EQ(asker.Estimate({wild, 0.5}), asker.Estimate({kNaN, 0.5}));
+    EXPECT_NEAR(asker.Estimate({wild, 0.0}), 75, 8);
+    EXPECT_GT(asker.Anomaly({wild, 0.0}), 3);
+    EXPECT_EQ(Count(asker.model().training.value_or(Training()).notes), 1);
+  }
+}
+
+TEST(WildValues, FarInputsWhoseTargetsFollowAreKept) {
+  Dataset prices = Prices(1000, 1);
+  prices.records[0] = {200.0, 0.0, 1050.0};
+  prices.records[1] = {300.0, 0.0, 1550.0};
+  const Dataset sizes =
+      Generate({"x", "y:text"}, 1000, [row = 0](Random& random) mutable -> Record {
+        const double x = ++row % 300 == 0 ? 500 + row : 10 * random.Uniform();
+        return {x, x > 9 ? "large" : "small"};
+      });
+  for (const Model& model : {FitModel(prices), FitModel(sizes)}) {
+    EXPECT_EQ(model.features.front().plausible, Range());
+  }
+}
+
 TEST(WildValues, AHeavyTailKeepsItsMean) {
   const Dataset data = Generate({"x", "y"}, 4000, [](Random& random) -> Record {
     return {random.Normal(), std::exp(2 * random.Normal())};

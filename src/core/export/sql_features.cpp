@@ -33,7 +33,10 @@ std::string SqlFeatures::Number(int j) {
     if (other.kind != FeatureKind::kNumber) continue;
     scale = std::min(scale, other.log_shift.value_or(other.scaling.scale));
   }
-  return row_.Number(feature.input, feature.element, scale < kLargest ? scale : 1);
+  std::string number = row_.Number(feature.input, feature.element, scale < kLargest ? scale : 1);
+  if (feature.plausible == Range()) return number;
+  return fmt::format("CASE WHEN {0} BETWEEN {1} AND {2} THEN {0} END", number,
+                     SqlFloat(feature.plausible.low), SqlFloat(feature.plausible.high));
 }
 
 std::string SqlFeatures::Code(int input) {

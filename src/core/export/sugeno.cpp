@@ -32,9 +32,13 @@ double Unscaled(const Feature& feature, double value) {
 Variable InputOf(const Model& model, const Feature& feature, Identifiers& identifiers) {
   const std::string name = model.NameOf(feature);
   const std::string column = CommentText(name);
+  std::string missing = "missing";
+  const Range plausible = feature.plausible;
+  if (plausible.low > -kLargest) missing += fmt::format(" or below {}", plausible.low);
+  if (plausible.high < kLargest) missing += fmt::format(" or above {}", plausible.high);
   if (feature.kind == FeatureKind::kMissing) {
     return {identifiers.Claim(name + " is missing"),
-            fmt::format("1 if {} is missing, else 0", column),
+            fmt::format("1 if {} is {}, else 0", column, missing),
             {0, 1},
             {0, 1}};
   }
@@ -58,8 +62,8 @@ Variable InputOf(const Model& model, const Feature& feature, Identifiers& identi
   const auto unscaled = [&](Range range) {
     return Range{Unscaled(feature, range.low), Unscaled(feature, range.high)};
   };
-  return {identifiers.Claim(feature.log_shift ? "log " + name : name),
-          meaning + otherwise("missing"), unscaled(feature.range), unscaled(feature.reach)};
+  return {identifiers.Claim(feature.log_shift ? "log " + name : name), meaning + otherwise(missing),
+          unscaled(feature.range), unscaled(feature.reach)};
 }
 
 std::vector<Variable> OutputsOf(const Model& model, Identifiers& identifiers) {

@@ -33,6 +33,7 @@ Feature FeatureOf(const Series& series, FeatureKind kind) {
   feature.input = series.input;
   feature.element = series.element;
   feature.kind = kind;
+  feature.plausible = series.plausible;
   return feature;
 }
 

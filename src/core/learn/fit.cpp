@@ -14,6 +14,7 @@
 #include "core/learn/quality.h"
 #include "core/learn/stand_ins.h"
 #include "core/learn/type2.h"
+#include "core/learn/wild_cells.h"
 #include "core/learn/wild_targets.h"
 #include "core/table/encoder.h"
 
@@ -176,6 +177,9 @@ std::optional<Model> Fit(const Plan& plan, Sample& sample) {
   Table table = MakeTable(plan, sample);
   std::vector<std::string> notes;
   if (plan.has_target()) notes = LeakNotes(table, plan.columns[plan.target_column()].name);
+  if (plan.has_target() && !plan.options.published) {
+    std::ranges::move(MaskWildCells(table), std::back_inserter(notes));
+  }
   Figures cross_validation;
   if (plan.options.folds) {
     cross_validation = CrossValidateFit(plan, table);

@@ -118,7 +118,7 @@ std::optional<double> Predictor::Anomaly() {
   if (evolving_) return evolving_->Anomaly();
   if (!novelty_) return std::nullopt;
   const double distance = novelty_->Distance(
-      memberships_ ? encoder_.with_gaps() : encoder_.for_conditions(), encoder_.unclamped());
+      memberships_ ? encoder_.with_gaps() : encoder_.for_conditions(), encoder_.WithWildValues());
   return novelty_->Score(distance) + (encoder_.saw_new_level() ? kNewLevelScore : 0);
 }
 

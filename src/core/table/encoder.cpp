@@ -61,7 +61,8 @@ void Encoder::Prepare(int feature) {
   for (int which = 0; which < Count(settings); ++which) {
     scales_.settings(feature, which) = settings[which];
   }
-  const bool is_plain = own.kind == FeatureKind::kNumber && own.element == 0 && !own.log_shift;
+  const bool is_plain = own.kind == FeatureKind::kNumber && own.element == 0 && !own.log_shift &&
+                        own.plausible == Range();
   std::vector<Link>& unusual = own.kind == FeatureKind::kLevels ? indicators_ : others_;
   (is_plain ? plain_ : unusual).push_back({feature, own.input});
 }
@@ -114,12 +115,17 @@ int Encoder::CodeOf(int input, const Cell& cell) {
   return kSetsNoFeature;
 }
 
-// What is to be scaled, for an array's element, a logarithm or the mark of a missing value.
-double Encoder::OtherValue(int feature, const Cell& cell) const {
+// What is to be scaled, for an array's element, a logarithm, a number that may be wild or the mark
+// of a missing value.
+double Encoder::OtherValue(int feature, const Cell& cell) {
   const Feature& own = features_[feature];
   int code = codes_[own.input];
   double number = cell.number;
   if (own.element > 0 && code != kMissing) number = cell.elements[own.element - 1];
+  if (std::isfinite(number) && !own.plausible.Contains(number)) {
+    if (own.kind == FeatureKind::kNumber) wild_.emplace_back(feature, own.Encode(number));
+    number = kNaN;
+  }
   if (!cell.has_text()) code = std::isfinite(number) ? kSetsNoFeature : kMissing;
   const double raw = RawValue(feature, number, code);
   return own.log_shift && std::isfinite(raw) ? ShiftedLog(raw, *own.log_shift) : raw;
@@ -129,6 +135,7 @@ bool Encoder::Encode(Row row) {
   double* raw = scales_.values.data();
   for (const Link link : plain_) raw[link.feature] = row[link.input].number;
   saw_new_level_ = false;
+  wild_.clear();
   for (const int input : coded_inputs_) codes_[input] = CodeOf(input, row[input]);
   for (const Link link : indicators_)
     raw[link.feature] = Indicator(link.feature, codes_[link.input]);
@@ -138,6 +145,13 @@ bool Encoder::Encode(Row row) {
   });
   ScaleFeatures(scales_);
   return has_a_value;
+}
+
+std::span<const double> Encoder::WithWildValues() {
+  if (wild_.empty()) return unclamped();
+  with_wild_.assign(unclamped().begin(), unclamped().end());
+  for (const auto& [feature, z] : wild_) with_wild_[feature] = z;
+  return with_wild_;
 }
 
 std::vector<double> Encoder::RawValues(int feature, const Table& table, int first_row) const {

@@ -29,6 +29,8 @@ class Encoder {
   // As for conditions, but NaN where the value is missing or the level is unknown.
   std::span<const double> with_gaps() const { return scales_.Of(FeatureScales::kWithGaps); }
   bool saw_new_level() const { return saw_new_level_; }
+  // As `unclamped`, but a number that is not plausible stands as it is, and not as missing.
+  std::span<const double> WithWildValues();
 
   // Every row of a table: all features as conditions see them, or one feature with no clamping.
   Matrix EncodeTable(const Table& table) const;
@@ -61,7 +63,7 @@ class Encoder {
 
   void Prepare(int feature);
   int CodeOf(int input, const Cell& cell);
-  double OtherValue(int feature, const Cell& cell) const;
+  double OtherValue(int feature, const Cell& cell);
   size_t SlotOf(uint64_t hash) const;
   void SetCode(int input, std::string_view level, int code);
   int FeatureSetBy(int input, std::string_view level) const;
@@ -81,6 +83,8 @@ class Encoder {
   std::string level_storage_;
   FeatureScales scales_;
   bool saw_new_level_ = false;
+  std::vector<std::pair<int, double>> wild_;
+  std::vector<double> with_wild_;
 };
 
 }  // namespace granular

@@ -23,6 +23,8 @@ void Transfer(Archive& archive, Feature& feature) {
   if (feature.kind == FeatureKind::kLevels) {
     archive.Field("levels", feature.levels);
     archive.Require(!feature.levels.empty(), "levels", "must not be empty");
+  } else {
+    archive.Optional("plausible", feature.plausible);
   }
   if (feature.kind != FeatureKind::kNumber) return;
   archive.Field("log_shift", feature.log_shift);

@@ -33,6 +33,7 @@ struct Feature {
   std::optional<double> log_shift;  // if set, what is scaled is ln(value + log_shift)
   Scaling scaling;
   double fill = 0;  // stands in for a missing value or an unknown level
+  Range plausible;  // a number outside this counts as missing
   Range range;      // conditions see a number clamped to this
   Range reach;      // and lines follow it this far
 

@@ -92,7 +92,7 @@ int Table::SeriesOf(const Feature& feature) const {
 
 Table Table::Subset(std::span<const int> chosen) const {
   const auto pick = [&](const Series& from) {
-    return Series{from.input, from.element, Pick(from.values, chosen), from.levels};
+    return Series{from.input, from.element, Pick(from.values, chosen), from.levels, from.plausible};
   };
   Table subset{inputs, ignored, {}, pick(target), Pick(weights, chosen), label_scales, rows_used};
   for (const Series& each : series) subset.series.push_back(pick(each));

@@ -20,6 +20,7 @@ struct Series {
   int element = 0;
   std::vector<double> values;
   std::vector<std::string> levels;
+  Range plausible = {};  // numbers outside it were made missing
 
   bool is_category() const { return !levels.empty(); }
 };
