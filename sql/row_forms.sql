@@ -100,6 +100,19 @@ ALTER TABLE changing ALTER x TYPE numeric USING x + 0.5;
 EXECUTE ask_table;
 COMMIT;
 
+-- A record with no NULL is read in place, whatever the widths and the padding of its columns.
+CREATE TABLE widths AS
+SELECT i % 2 = 0 AS a, (i * 7 % 11)::int2 AS b, (i * 3 % 17)::float8 AS c, (i % 5)::float4 AS d,
+       i % 13 * interval '1 hour' AS e, ('n' || i % 3)::name AS f, timetz '10:00+02' + i % 7 * interval '1 min' AS g,
+       (i % 19)::int4 AS y, repeat('t', 1 + i % 2 * 200) AS h
+FROM generate_series(1, 200) i;
+SELECT count(DISTINCT model) AS models, min(rule_count(model::granular.model)) AS rules FROM (
+  SELECT granular.fit_regressor(r, 'y', '{"rules": 2, "ignore": ["note"]}')::text AS model
+  FROM (SELECT * FROM widths, (VALUES ('x'), (NULL)) n (note) OFFSET 0) r GROUP BY note
+  UNION ALL
+  SELECT granular.fit_regressor(r, 'y', '{"rules": 2, "ignore": ["note"]}')::text
+  FROM (SELECT 'x' AS note, * FROM widths) r) fits;
+
 -- Models that alternate from row to row, some stored out of line, and replaced in place.
 CREATE TABLE models AS
 SELECT i, jsonb_set(line(100 * i)::jsonb, '{target,name}', to_jsonb(repeat('y', 1 + i % 2 * 20000)))::granular.model AS model

@@ -65,7 +65,8 @@ Datum ClusterMemberships(FunctionCallInfo fcinfo, RowForm form) {
 }
 
 Datum Anomaly(FunctionCallInfo fcinfo, RowForm form) {
-  Predictor* predictor = PrepareQuestion(fcinfo, form, {"anomaly", std::nullopt});
+  Predictor* predictor =
+      PrepareQuestion(fcinfo, form, {"anomaly", std::nullopt, 0, ModelParts::kRulesAndNovelty});
   if (predictor == nullptr) PG_RETURN_NULL();
   return Return(fcinfo, NumberDatum(predictor->Anomaly()));
 }

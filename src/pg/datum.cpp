@@ -1,6 +1,7 @@
 #include "pg/datum.h"
 
 extern "C" {
+#include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
@@ -25,6 +26,12 @@ std::string_view ToUtf8(std::string_view server_text) {
 
 std::string_view JsonOf(Datum jsonb) {
   return ToUtf8(CallServer([&] { return DatumGetCString(DirectFunctionCall1(jsonb_out, jsonb)); }));
+}
+
+std::string_view ReceivedBytes(Datum buffer) {
+  auto* message = reinterpret_cast<StringInfo>(DatumGetPointer(buffer));
+  const int size = message->len - message->cursor;
+  return {CallServer([&] { return pq_getmsgbytes(message, size); }), static_cast<size_t>(size)};
 }
 
 Datum BytesDatum(std::string_view bytes) {

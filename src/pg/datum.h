@@ -26,6 +26,9 @@ std::string_view ToUtf8(std::string_view server_text);
 inline std::string_view TextOf(Datum text) { return ToUtf8(BytesOf(text)); }
 std::string_view JsonOf(Datum jsonb);
 
+// All that is left of the buffer that a type's receive function is given.
+std::string_view ReceivedBytes(Datum buffer);
+
 Datum BytesDatum(std::string_view bytes);
 char* ToCString(std::string_view utf8);
 Datum TextDatum(std::string_view utf8);

@@ -19,7 +19,7 @@ struct Exam {
 
 struct CallSite {
   RowSource source;
-  BoundedCache<Exam> exams{kCallSiteCacheBytes};
+  BoundedCache<Exam> exams{CallSiteCacheBytes()};
   std::string key;
 };
 
@@ -29,7 +29,8 @@ Exam& FindExam(CallSite& site, Datum model, NullableDatum label_column) {
   if (!label_column.isnull) site.key.append(1, '\0').append(BytesOf(label_column.value));
   if (Exam* found = site.exams.Find(site.key)) return *found;
 
-  Binding binding(model, site.source, {"evaluate", std::nullopt});
+  Binding binding(model, site.source, {"evaluate", std::nullopt, 0, ModelParts::kRules},
+                  site.exams.bytes());
   std::optional<std::string> name;
   if (!label_column.isnull) name = TextOf(label_column.value);
   Examinee examinee(binding.predictor()->model(), ModelDigest(model), name);

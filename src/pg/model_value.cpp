@@ -6,8 +6,6 @@
 #include "pg/datum.h"
 
 extern "C" {
-#include "lib/stringinfo.h"
-#include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 }
@@ -16,9 +14,32 @@ namespace granular {
 namespace {
 
 constexpr size_t kDigestBytes = 16;
-constexpr size_t kBackendCacheBytes = size_t{16} << 20;
 // The binary form is this byte and then the JSON in UTF-8, as with jsonb.
 constexpr char kBinaryVersion = 1;
+
+size_t PanelBytes(const Model& model) {
+  const int64_t parameters = ParameterCount(RoundUp(Count(model.rules), kLaneStep),
+                                            Count(model.features), model.outputs());
+  // Type-2 inference keeps three numbers for each of a term's two edges and its middle, and two for
+  // its secondary set.
+  const size_t type2_numbers =
+      size_t{11} * RoundUp(model.type2_rules(), kLaneStep) * model.features.size();
+  return (parameters + type2_numbers) * sizeof(double);
+}
+
+// Of a predictor whose model has nothing but its inputs, its rules and perhaps its novelty.
+size_t BareModelBytes(const Model& model) {
+  constexpr size_t kTextBytes = 128;  // beside its characters
+  size_t bytes = sizeof(Predictor) + 2 * PanelBytes(model) + model.inputs.size() * sizeof(Input) +
+                 2 * model.features.size() * sizeof(Feature) + model.rules.size() * kTextBytes;
+  for (const std::string& label : model.target.labels) bytes += label.size() + kTextBytes;
+  for (const Input& input : model.inputs) {
+    for (const std::string& level : input.levels) bytes += 2 * level.size() + kTextBytes;
+  }
+  size_t numbers = model.novelty ? 4 * model.novelty->granules.size() * model.features.size() : 0;
+  if (model.is_calibrated()) numbers += 2 * model.type2->calibration->levels.size();
+  return bytes + numbers * sizeof(double);
+}
 
 std::string JsonOfModel(Datum model) { return ModelToJson(LoadModel(model).predictor->model()); }
 
@@ -31,9 +52,7 @@ Datum Out(FunctionCallInfo fcinfo) {
 }
 
 Datum Receive(FunctionCallInfo fcinfo) {
-  auto* buffer = reinterpret_cast<StringInfo>(PG_GETARG_POINTER(0));
-  const int size = buffer->len - buffer->cursor;
-  const std::string_view bytes(CallServer([&] { return pq_getmsgbytes(buffer, size); }), size);
+  const std::string_view bytes = ReceivedBytes(PG_GETARG_DATUM(0));
   if (!bytes.starts_with(kBinaryVersion)) {
     throw Error(Fault::kDamagedValue, "invalid model: the binary form must start with the byte 1");
   }
@@ -76,14 +95,20 @@ LoadedModel LoadModel(Datum model) {
   if (const LoadedModel* found = cache.Find(digest)) return *found;
   const std::string_view stored = BytesOf(model).substr(kDigestBytes);
   LoadedModel loaded{std::make_shared<Predictor>(ModelFromStorage(stored)), 0};
-  const Model& decoded = loaded.predictor->model();
-  const int64_t parameters = ParameterCount(RoundUp(Count(decoded.rules), kLaneStep),
-                                            Count(decoded.features), decoded.outputs());
-  // Type-2 inference keeps three numbers for each of a term's two edges and its middle.
-  const size_t type2_numbers =
-      size_t{9} * RoundUp(decoded.type2_rules(), kLaneStep) * decoded.features.size();
-  loaded.bytes = 4 * stored.size() + (parameters + type2_numbers) * sizeof(double);
+  loaded.bytes = 4 * stored.size() + PanelBytes(loaded.predictor->model());
   return cache.Insert(digest, loaded, loaded.bytes);
+}
+
+LoadedModel LoadModelParts(Datum model, ModelParts parts) {
+  if (parts == ModelParts::kAll) return LoadModel(model);
+  const std::string_view stored = BytesOf(model).substr(kDigestBytes);
+  Model decoded = ModelFromStorage(stored);
+  decoded.description.reset();
+  decoded.training.reset();
+  decoded.background = std::vector<std::vector<double>>();
+  if (parts == ModelParts::kRules) decoded.novelty.reset();
+  const size_t bytes = decoded.evolver ? 4 * stored.size() : BareModelBytes(decoded);
+  return {std::make_shared<Predictor>(std::move(decoded)), bytes};
 }
 
 std::string_view ModelIdentity(Datum model) {

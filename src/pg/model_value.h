@@ -23,6 +23,14 @@ struct LoadedModel {
 // Decodes the value, unless this backend has done so lately.
 LoadedModel LoadModel(Datum model);
 
+inline constexpr size_t kBackendCacheBytes = size_t{16} << 20;
+
+// What a question needs of a model. The rules alone take about a third of its memory.
+enum class ModelParts { kAll, kRulesAndNovelty, kRules };
+
+// For a query of more models than the backend keeps. It keeps none of these.
+LoadedModel LoadModelParts(Datum model, ModelParts parts);
+
 std::string_view ModelDigest(Datum model);
 
 // Bytes that no other model has within this transaction, found without fetching the value. Its

@@ -4,27 +4,36 @@
 #include "core/model/match.h"
 #include "pg/memory.h"
 
+extern "C" {
+#include "miscadmin.h"
+}
+
 namespace granular {
 namespace {
 
 struct CallSite {
   RowSource source;
-  BoundedCache<Binding> bindings{kCallSiteCacheBytes};
+  BoundedCache<Binding> bindings{CallSiteCacheBytes()};
   ResultRow result;
 };
 
 Binding& Bind(CallSite& site, Datum model, const Question& question) {
   const std::string_view identity = ModelIdentity(model);
   if (Binding* found = site.bindings.Find(identity)) return *found;
-  Binding binding(model, site.source, question);
+  Binding binding(model, site.source, question, site.bindings.bytes());
   const size_t bytes = binding.bytes();
   return site.bindings.Insert(identity, std::move(binding), bytes);
 }
 
 }  // namespace
 
-Binding::Binding(Datum model, const RowSource& source, const Question& question)
-    : model_(LoadModel(model)),
+size_t CallSiteCacheBytes() {
+  return std::max(size_t{256} << 20, static_cast<size_t>(work_mem) << 10);
+}
+
+Binding::Binding(Datum model, const RowSource& source, const Question& question, size_t bytes_held)
+    : model_(bytes_held < kBackendCacheBytes / 2 ? LoadModel(model)
+                                                 : LoadModelParts(model, question.parts)),
       has_inputs_(std::ranges::any_of(predictor()->model().inputs, &Input::used)) {
   if (question.task) predictor()->RequireTask(*question.task, question.function);
   const std::vector<Input>& inputs = predictor()->model().inputs;

@@ -18,14 +18,17 @@ struct Question {
   const char* function;
   std::optional<Task> task;  // none if any model will do
   int own_arguments = 0;
+  ModelParts parts = task ? ModelParts::kRules : ModelParts::kAll;
 };
 
-inline constexpr size_t kCallSiteCacheBytes = size_t{128} << 20;
+// What one call in a query may keep of decoded models.
+size_t CallSiteCacheBytes();
 
 // A model, and how to read its inputs from rows of the source's present type.
 class Binding {
  public:
-  Binding(Datum model, const RowSource& source, const Question& question);
+  // `bytes_held` is what the call has kept of other models.
+  Binding(Datum model, const RowSource& source, const Question& question, size_t bytes_held);
 
   Predictor* predictor() const { return model_.predictor.get(); }
   size_t bytes() const { return model_.bytes + reader_.bytes(); }

@@ -157,7 +157,7 @@ void RowReader::Add(const RowSource& source, int field, const Column& column, bo
 template <class ValueAt>
 void RowReader::ReadEach(ValueAt value_at) {
   Cell* cells = cells_.data();
-  for (const Link link : doubles_) {
+  for (const Link& link : doubles_) {
     const NullableDatum value = value_at(link, sizeof(double), FLOAT8PASSBYVAL);
     cells[link.cell].number = value.isnull ? kNaN : DatumGetFloat8(value.value);
   }
@@ -168,16 +168,17 @@ void RowReader::ReadEach(ValueAt value_at) {
 
 Row RowReader::Read(const RowSource& source) {
   if (const NullableDatum* arguments = source.arguments_) {
-    ReadEach([=](Link link, int /*length*/, bool /*by_value*/) { return arguments[link.place]; });
+    ReadEach(
+        [=](const Link& link, int /*length*/, bool /*by_value*/) { return arguments[link.place]; });
   } else if (const char* data = source.data_without_nulls_; data != nullptr && has_every_offset_) {
-    ReadEach([=](Link link, int length, bool by_value) {
+    ReadEach([=](const Link& link, int length, bool by_value) {
       return Present(fetch_att(data + link.offset, by_value, length));
     });
   } else {
     source.Deform();
     const Datum* values = source.values_.data();
     const bool* nulls = source.nulls_.get();
-    ReadEach([=](Link link, int /*length*/, bool /*by_value*/) {
+    ReadEach([=](const Link& link, int /*length*/, bool /*by_value*/) {
       return NullableDatum{values[link.place], nulls[link.place]};
     });
   }

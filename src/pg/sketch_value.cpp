@@ -6,8 +6,6 @@
 
 extern "C" {
 #include "common/base64.h"
-#include "lib/stringinfo.h"
-#include "libpq/pqformat.h"
 #include "utils/expandeddatum.h"
 #include "utils/memutils.h"
 }
@@ -49,12 +47,7 @@ Datum Out(FunctionCallInfo fcinfo) {
   });
 }
 
-Datum Receive(FunctionCallInfo fcinfo) {
-  auto* buffer = reinterpret_cast<StringInfo>(PG_GETARG_POINTER(0));
-  const int size = buffer->len - buffer->cursor;
-  return CheckedDatum(
-      std::string_view(CallServer([&] { return pq_getmsgbytes(buffer, size); }), size));
-}
+Datum Receive(FunctionCallInfo fcinfo) { return CheckedDatum(ReceivedBytes(PG_GETARG_DATUM(0))); }
 
 Datum Send(FunctionCallInfo fcinfo) { return BytesDatum(BytesOf(PG_GETARG_DATUM(0))); }
 
