@@ -12,8 +12,8 @@ SQL_TYPES = {"f": "float8", "i": "int8", "b": "bool"}
 
 
 class Database:
-    def __init__(self) -> None:
-        self._connection = psycopg.connect(autocommit=True, prepare_threshold=None)
+    def __init__(self, name: str | None = None) -> None:
+        self._connection = psycopg.connect(dbname=name, autocommit=True, prepare_threshold=None)
         self.backend = Process(self._connection.info.backend_pid)
         # Not temporary tables: parallel workers cannot read those.
         self.schema = f"bench_{self.backend.pid}"

@@ -51,5 +51,6 @@ def run(session: Session) -> None:
     if session.quick:
         print("The goals for speed apply to the full size only.")
         return
-    report.at_least("fit, times as fast as LightGBM", peer_fit / fit, 5)
-    report.at_least("predict (joined), times as fast as LightGBM", peer_predict / predict, 8)
+    report.at_least("fit, times as fast as LightGBM", peer_fit / fit, 10)
+    report.at_least("predict (joined), times as fast as LightGBM", peer_predict / predict, 15)
+    report.at_most("predict (joined) over a plain sum", predict / scan, 3)

@@ -1,0 +1,49 @@
+"""ten million rows: processor time on one core, and elapsed time with two processes"""
+
+import time
+
+from ..calls import PLAIN_SUM, time_calls
+from ..database import Database
+from ..generated import SEED, Shape, create_table
+from ..session import Session
+
+CALLS = "fit_regressor|fit_classifier|fit_clusters|sketch_rows|predict|classify|assign|anomaly"
+REPEATS = 3
+
+
+def elapsed_seconds(database: Database, query: str, workers: int) -> float:
+    database.set(max_parallel_workers_per_gather=workers)
+    start = time.monotonic()
+    database.run(query)
+    return time.monotonic() - start
+
+
+def run(session: Session) -> None:
+    database, report = session.database, session.report
+    shape = Shape(500_000 if session.quick else 10_000_000)
+    print(f"GRANULAR_SEED={SEED}\n")
+    seconds = time_calls(database, shape, CALLS)
+    report.table(
+        [str(shape), "s", "/ plain sum"],
+        [[name, each, each / seconds[PLAIN_SUM]] for name, each in seconds.items()],
+    )
+
+    database.run("DROP TABLE t")
+    create_table(database, "t", shape, extras=False)
+    fit = "SELECT granular.fit_regressor(t, 'y') IS NULL FROM t"
+    cases = [(f"SELECT {shape.plain_sum} FROM t", 0), (fit, 0), (fit, 1)]
+    rounds = [[elapsed_seconds(database, *case) for case in cases] for _ in range(REPEATS)]
+    plain, one, two = (min(times) for times in zip(*rounds, strict=True))
+    report.table(
+        ["only the inputs and the target", "elapsed s", "/ plain sum"],
+        [
+            [PLAIN_SUM, plain, 1.0],
+            ["fit_regressor", one, one / plain],
+            ["fit_regressor, two processes", two, two / plain],
+        ],
+    )
+    if session.quick:
+        print("The goals for speed apply to the full size only.")
+        return
+    report.at_most("fit over a plain sum", one / plain, 2.5)
+    report.at_least("fit, times as fast with two processes", one / two, 1.7)
