@@ -116,6 +116,20 @@ TEST(Attribution, MeasuresALineFromTheMeansOfTheTrainingRows) {
   EXPECT_NEAR(effects.by_player[3], 20 * 0.99, 0.1);
 }
 
+TEST(Attribution, HasTheMeanAsBaselineWhereTinyDifferencesMatter) {
+  std::vector<double> targets;
+  const Dataset data = Generate({"a", "b", "y"}, 400, [&](Random& random) {
+    const double a = random.Normal();
+    const double y = random.Uniform();
+    return Record{a, a + y / 100, targets.emplace_back(y * 10)};
+  });
+  Asker asker(FitModel(data, R"({"rules": 1})"), data.fields);
+  Attribution attribution(asker.model());
+  const Effects effects = EffectsOf(attribution, asker, {1.0, 1.005, 0.0});
+  EXPECT_NEAR(effects.baseline, StandardScaling(targets).offset, 0.01);
+  EXPECT_NEAR(effects.by_player[1], 1000, 150);
+}
+
 TEST(Importance, IsTheShareOfTheMeanAbsoluteEffectEvenOfARareLevel) {
   const std::vector<InputShare> shares = Importance(FitModel(Linear(), R"({"rules": 1})"));
   const double total = 0.75 + 0.396 + 0.25;

@@ -10,7 +10,7 @@ namespace granular {
 namespace {
 
 // A copy is plain from few rows. What looks like one is then confirmed on more.
-constexpr int kScreeningRows = 128;
+constexpr int kScreeningRows = 64;
 constexpr int kConfirmingRows = 2048;
 constexpr int kLeastRows = 20;
 // The share of the target's variation that a copy may leave unexplained.
@@ -56,6 +56,17 @@ double UnexplainedByALine(std::span<const double> x, std::span<const double> y) 
   return 1 - Square(correlation.value());
 }
 
+// Whether x nearly always rises from one row to the next as y does, or falls. Only then can their
+// ranks agree, so this saves sorting most inputs.
+bool MoveTogether(std::span<const double> x, std::span<const double> y) {
+  WeightedMean agreement;
+  for (int i = 1; i < Count(x); ++i) {
+    const bool is_tied = x[i] == x[i - 1] || y[i] == y[i - 1];
+    agreement.Add((x[i] > x[i - 1]) == (y[i] > y[i - 1]) ? 1 : -1, is_tied ? 0 : 1);
+  }
+  return std::abs(agreement.value()) > 0.65;
+}
+
 // Either in proportion or in rank, which also finds the target's logarithm.
 double UnexplainedByNumber(const Series& input, const Series& target, std::span<const int> rows) {
   std::vector<double> x;
@@ -67,8 +78,7 @@ double UnexplainedByNumber(const Series& input, const Series& target, std::span<
   }
   if (Count(x) < kLeastRows) return kInfinity;
   const double by_line = UnexplainedByALine(x, y);
-  // A copy that is bent further than this is not looked for, which saves sorting most inputs.
-  return by_line > 0.8 ? by_line : std::min(by_line, UnexplainedByALine(Ranks(x), Ranks(y)));
+  return MoveTogether(x, y) ? std::min(by_line, UnexplainedByALine(Ranks(x), Ranks(y))) : by_line;
 }
 
 // How much the targets of neighbours in the input's order differ, as a share of what chance gives.
