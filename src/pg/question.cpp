@@ -17,9 +17,9 @@ struct CallSite {
   ResultRow result;
 };
 
-Binding& Bind(CallSite& site, Datum model, const Question& question) {
-  const std::string_view identity = ModelIdentity(model);
-  if (Binding* found = site.bindings.Find(identity)) return *found;
+// Out of line, to keep the path of every row short.
+[[gnu::noinline]] Binding& Bind(CallSite& site, std::string_view identity, Datum model,
+                                const Question& question) {
   Binding binding(model, site.source, question, site.bindings.bytes());
   const size_t bytes = binding.bytes();
   return site.bindings.Insert(identity, std::move(binding), bytes);
@@ -58,7 +58,10 @@ Predictor* PrepareQuestion(FunctionCallInfo fcinfo, RowForm form, const Question
                                 ? site.source.LoadRecord(fcinfo, PG_GETARG_DATUM(1))
                                 : site.source.LoadColumns(fcinfo, 1, first_column);
   if (type_changed) site.bindings.Clear();
-  return Bind(site, PG_GETARG_DATUM(0), question).Load(site.source);
+  const std::string_view identity = ModelIdentity(PG_GETARG_DATUM(0));
+  Binding* found = site.bindings.Find(identity);
+  return (found != nullptr ? *found : Bind(site, identity, PG_GETARG_DATUM(0), question))
+      .Load(site.source);
 }
 
 ResultRow& ResultRowOf(FunctionCallInfo fcinfo) { return CallSiteState<CallSite>(fcinfo).result; }

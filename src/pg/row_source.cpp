@@ -100,31 +100,26 @@ NullableDatum RowSource::value(int field) const {
   return {values_[attributes_[field]], nulls_[attributes_[field]]};
 }
 
-bool RowSource::LoadColumns(FunctionCallInfo fcinfo, int names_argument,
-                            int first_column_argument) {
-  const bool is_first_call = arguments_ == nullptr;
-  if (is_first_call) {
-    Node* call = fcinfo->flinfo->fn_expr;
-    Datum* names = nullptr;
-    int count = -1;
-    if (call != nullptr && IsA(call, FuncExpr) && !PG_ARGISNULL(names_argument) &&
-        IsA(list_nth(reinterpret_cast<FuncExpr*>(call)->args, names_argument), Const)) {
-      CallServer([&] {
-        deconstruct_array(PG_GETARG_ARRAYTYPE_P(names_argument), TEXTOID, -1, false, TYPALIGN_INT,
-                          &names, nullptr, &count);
-      });
-    }
-    if (count != PG_NARGS() - first_column_argument) {
-      throw Error(Fault::kBadArgument, "the names must be a constant with one name for each column",
-                  "Call the function of the same name without the underscore.");
-    }
-    ClearFields(count);
-    for (int i = 0; i < count; ++i) {
-      AddField(BytesOf(names[i]), get_fn_expr_argtype(fcinfo->flinfo, first_column_argument + i));
-    }
+void RowSource::SetColumnTypes(FunctionCallInfo fcinfo, int names_argument,
+                               int first_column_argument) {
+  Node* call = fcinfo->flinfo->fn_expr;
+  Datum* names = nullptr;
+  int count = -1;
+  if (call != nullptr && IsA(call, FuncExpr) && !PG_ARGISNULL(names_argument) &&
+      IsA(list_nth(reinterpret_cast<FuncExpr*>(call)->args, names_argument), Const)) {
+    CallServer([&] {
+      deconstruct_array(PG_GETARG_ARRAYTYPE_P(names_argument), TEXTOID, -1, false, TYPALIGN_INT,
+                        &names, nullptr, &count);
+    });
   }
-  arguments_ = &fcinfo->args[first_column_argument];
-  return is_first_call;
+  if (count != PG_NARGS() - first_column_argument) {
+    throw Error(Fault::kBadArgument, "the names must be a constant with one name for each column",
+                "Call the function of the same name without the underscore.");
+  }
+  ClearFields(count);
+  for (int i = 0; i < count; ++i) {
+    AddField(BytesOf(names[i]), get_fn_expr_argtype(fcinfo->flinfo, first_column_argument + i));
+  }
 }
 
 bool RowSource::AllNull() const {

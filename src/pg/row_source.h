@@ -18,7 +18,12 @@ class RowSource {
   // Each returns true if the row's type is not that of the last call. What was made from fields()
   // must then be made again.
   bool LoadRecord(FunctionCallInfo fcinfo, Datum record);
-  bool LoadColumns(FunctionCallInfo fcinfo, int names_argument, int first_column_argument);
+  bool LoadColumns(FunctionCallInfo fcinfo, int names_argument, int first_column_argument) {
+    const bool is_first_call = arguments_ == nullptr;
+    if (is_first_call) SetColumnTypes(fcinfo, names_argument, first_column_argument);
+    arguments_ = &fcinfo->args[first_column_argument];
+    return is_first_call;
+  }
 
   std::span<const Field> fields() const { return fields_; }
   const SqlField& sql_field(int field) const { return sql_fields_[field]; }
@@ -29,6 +34,7 @@ class RowSource {
   friend class RowReader;
 
   void SetRecordType(FunctionCallInfo fcinfo, Oid type, int32 modifier);
+  void SetColumnTypes(FunctionCallInfo fcinfo, int names_argument, int first_column_argument);
   void ClearFields(int room);
   void AddField(std::string_view name, Oid type);
   void Deform() const;

@@ -23,14 +23,38 @@ HWY_INLINE void SumTerms(const Panel& shape, const double* start, const double* 
   const size_t stride = shape.stride();
   const size_t dimensions = shape.dimensions();
   double* result = out.data();
-  for (size_t i = 0; i < stride; i += lanes) {
-    Vector sum = start != nullptr ? hn::Load(kTag, start + i) : hn::Zero(kTag);
-    if (factor != 1) sum = hn::Mul(sum, hn::Set(kTag, 1 / factor));
-    for (size_t j = 0; j < dimensions; ++j) {
-      sum = hn::Add(sum, term(j * stride + i, hn::Set(kTag, z[j])));
+  const auto begin = [&](size_t i) HWY_ATTR {
+    const Vector first = start != nullptr ? hn::Load(kTag, start + i) : hn::Zero(kTag);
+    return factor != 1 ? hn::Mul(first, hn::Set(kTag, 1 / factor)) : first;
+  };
+  const auto end = [&](Vector sum, size_t i) HWY_ATTR {
+    hn::Store(factor != 1 ? hn::Mul(sum, hn::Set(kTag, factor)) : sum, kTag, result + i);
+  };
+  size_t i = 0;
+  // Four sums at once, since each addition has to wait for the one before it.
+  for (; i + 4 * lanes <= stride; i += 4 * lanes) {
+    Vector a = begin(i);
+    Vector b = begin(i + lanes);
+    Vector c = begin(i + 2 * lanes);
+    Vector d = begin(i + 3 * lanes);
+    for (size_t j = 0, at = i; j < dimensions; ++j, at += stride) {
+      const Vector value = hn::Set(kTag, z[j]);
+      a = hn::Add(a, term(at, value));
+      b = hn::Add(b, term(at + lanes, value));
+      c = hn::Add(c, term(at + 2 * lanes, value));
+      d = hn::Add(d, term(at + 3 * lanes, value));
     }
-    if (factor != 1) sum = hn::Mul(sum, hn::Set(kTag, factor));
-    hn::Store(sum, kTag, result + i);
+    end(a, i);
+    end(b, i + lanes);
+    end(c, i + 2 * lanes);
+    end(d, i + 3 * lanes);
+  }
+  for (; i < stride; i += lanes) {
+    Vector sum = begin(i);
+    for (size_t j = 0, at = i; j < dimensions; ++j, at += stride) {
+      sum = hn::Add(sum, term(at, hn::Set(kTag, z[j])));
+    }
+    end(sum, i);
   }
 }
 
