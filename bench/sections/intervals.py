@@ -230,4 +230,6 @@ def report_speed(session: Session) -> None:
         return
     own, type1 = figures[METHODS[0]], figures["fggca"]
     report.at_least("fit, times as fast as two quantile LightGBM models", peer / own[0], 5)
-    report.at_most("an interval's microseconds over predict", max(np.subtract(own, type1)[1:]), 1)
+    for method in [*METHODS[:1], *METHODS[-2:]]:
+        extra = max(np.subtract(figures[method], type1)[1:])
+        report.at_most(f"{method}: an interval's microseconds over predict", extra, 1)

@@ -78,6 +78,29 @@ TEST(Sketch, WhatPassesTheChecksCanBeMergedAndFitted) {
   EXPECT_GT(accepted, 50);
 }
 
+TEST(Sketch, RefusesAPlanWhoseColumnsAreNotItsInputsTargetAndWeight) {
+  const auto fault_of = [](std::string_view task, int inputs, std::string_view columns) {
+    WireWriter writer;
+    writer.PutRaw("GSKT\1");
+    writer.PutString(
+        fmt::format(R"({{"task": "{}", "inputs": {}, "columns": [{}], "ignored": {{}}}})", task,
+                    inputs, columns));
+    writer.PutRaw(std::string(columns.find("array") == std::string_view::npos ? 4 : 5, '\0'));
+    writer.PutWord(Hash(writer.written()));
+    return FaultOfLoading(writer.written());
+  };
+  const std::string x_y = R"({"name": "x"}, {"name": "y"})";
+  const std::string array = R"({"name": "v", "kind": "array"})";
+  EXPECT_EQ(fault_of("regressor", 1, x_y), std::nullopt);
+  EXPECT_EQ(fault_of("clusters", 1, array), std::nullopt);
+  EXPECT_EQ(fault_of("regressor", 0, x_y), Fault::kDamagedValue);
+  EXPECT_EQ(fault_of("regressor", 2, x_y), Fault::kDamagedValue);
+  EXPECT_EQ(fault_of("classifier", 1, x_y), Fault::kDamagedValue);
+  EXPECT_EQ(fault_of("evolving", 1, x_y), Fault::kDamagedValue);
+  EXPECT_EQ(fault_of("clusters", 0, array), Fault::kDamagedValue);
+  EXPECT_EQ(fault_of("clusters", 2, R"({"name": "x"}, {"name": "x"})"), Fault::kDamagedValue);
+}
+
 // Each part has the row once, and with most seeds turns it away.
 TEST(Sketch, ARowThatIsFrequentOnlyAcrossThePartsIsFound) {
   for (int seed = 0; seed < 5; ++seed) {

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "core/base/archive.h"
+#include "core/base/limits.h"
 #include "core/base/spelling.h"
 
 namespace granular {
@@ -91,9 +92,12 @@ void CheckNamedColumns(Task task, const std::optional<std::string>& target, cons
 void CheckColumns(const Archive& archive, const Plan& plan) {
   const int weights = plan.options.weight ? 1 : 0;
   const int targets = plan.has_target() ? 1 : 0;
-  // `evaluate` samples unnamed columns that are no inputs.
-  const int most_inputs = Count(plan.columns) - targets - weights;
-  archive.Require(plan.inputs <= most_inputs, "inputs", "must leave out the target and the weight");
+  // `evaluate` samples features and memberships, which are unnamed numbers and no inputs.
+  const bool is_evaluation =
+      plan.inputs + int64_t{targets} + weights == 0 && Count(plan.columns) <= 2 * kMaxFeatures &&
+      std::ranges::count(plan.columns, ColumnKind::kNumber, &Column::kind) == Count(plan.columns);
+  archive.Require(is_evaluation || plan.inputs == Count(plan.columns) - targets - weights, "inputs",
+                  "must count all columns but the target and the weight");
   std::vector<std::string> names;
   for (int i = 0; i < plan.inputs + targets; ++i) names.push_back(plan.columns[i].name);
   archive.RequireDistinct("columns", names);
