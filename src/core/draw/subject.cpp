@@ -18,16 +18,24 @@ int AffordableRows(const Model& model, std::span<const Family> families) {
   return static_cast<int>(kSteps / std::max<int64_t>(steps * (model.has_clusters() ? 8 : 1), 1));
 }
 
+// Where type-2 rules give the answer, importance asks about many rows for each feature.
+std::vector<InputShare> AffordableImportance(const Model& model, int affordable_rows) {
+  constexpr int kRowsForAFeature = 8;
+  const bool is_slow =
+      model.rules.empty() && kRowsForAFeature * Count(model.features) > affordable_rows;
+  return is_slow ? std::vector<InputShare>() : Importance(model);
+}
+
 }  // namespace
 
 Subject::Subject(Predictor& predictor)
     : predictor_(predictor),
       families_(FamiliesOf(model())),
-      importance_(Importance(model())),
+      affordable_rows_(AffordableRows(model(), families_)),
+      importance_(AffordableImportance(model(), affordable_rows_)),
       variables_(Ranked(model(), family(), importance_, VariablesOf(model()))),
       row_(model().inputs.size()),
-      arrays_(row_.size()),
-      affordable_rows_(AffordableRows(model(), families_)) {
+      arrays_(row_.size()) {
   if (model().evolver) return;
   // An input that is read only for whether it is missing is usually there.
   const double other = model().has_clusters() ? kNaN : 0;

@@ -16,6 +16,7 @@ class Subject {
   explicit Subject(Predictor& predictor);
 
   const Model& model() const { return predictor_.model(); }
+  // None if it would take seconds to find.
   std::span<const InputShare> importance() const { return importance_; }
   // The most telling first.
   std::span<const Variable> variables() const { return variables_; }
@@ -45,11 +46,11 @@ class Subject {
 
   Predictor& predictor_;
   std::vector<Family> families_;
+  int affordable_rows_ = 0;
   std::vector<InputShare> importance_;
   std::vector<Variable> variables_;
   std::vector<Cell> row_;
   std::vector<std::vector<double>> arrays_;
-  int affordable_rows_ = 0;
 };
 
 // With two labels, the chance of the second says it all.
