@@ -72,7 +72,7 @@ std::string ColourOf(int group) {
   constexpr int kGoldenAngle = 137;
   if (group < 0) return "#8a94a3";
   if (group < Count(kPalette)) return kPalette.at(group);
-  return fmt::format("hsl({},45%,{}%)", group * kGoldenAngle % 360, 42 + group % 3 * 8);
+  return fmt::format("hsl({},45%,{}%)", group * kGoldenAngle % 360, 40 + group % 3 * 6);
 }
 
 double Font::WidthOf(std::string_view text) const {

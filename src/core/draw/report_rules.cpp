@@ -27,6 +27,11 @@ void AddRest(int count, std::string_view noun, std::string_view function, Page& 
       fmt::format("{} lists {} too.", function, Counted(count, fmt::format("smaller {}", noun))));
 }
 
+const char* HowToReadEffects(const Model& model) {
+  if (model.target.has_labels()) return " A factor such as x2 says how much an input multiplies the odds.";
+  return " A figure such as +2 per input says how much one more of it changes the estimate.";
+}
+
 std::string HowToRead(const Model& model, const Family& family) {
   if (model.evolver) return "Each rule is one granule: a small group of similar rows.";
   if (model.has_clusters()) return "A cluster is made of one or more of these rules.";
@@ -34,10 +39,7 @@ std::string HowToRead(const Model& model, const Family& family) {
     return model.has_widths() ? "These rules say how far off the estimate may be."
                               : "These rules describe the rows that each label is found in.";
   }
-  const std::string effects =
-      model.target.has_labels() && family.kind == SetKind::kType1
-          ? " A factor such as x2 says how much an input multiplies the odds."
-          : "";
+  const std::string effects = family.kind == SetKind::kType1 ? HowToReadEffects(model) : "";
   if (family.premises.size() == 1) return "One rule serves for all rows." + effects;
   std::string text =
       "A row can fit several rules in part. Its answer is then a blend of theirs, in which the "

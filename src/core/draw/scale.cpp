@@ -52,7 +52,7 @@ std::vector<double> Multiples(Range range, double step) {
   const double first = std::ceil(range.low / step - 1e-9);
   const auto count = static_cast<int>(std::floor(range.high / step + 1e-9) - first) + 1;
   values.reserve(std::max(count, 0));
-for (int i = 0; i < count; ++i) values.push_back(ClampFinite((first + i) * step) + 0.0);
+  for (int i = 0; i < count; ++i) values.push_back(ClampFinite((first + i) * step) + 0.0);
   return values;
 }
 
