@@ -28,7 +28,8 @@ void AddRest(int count, std::string_view noun, std::string_view function, Page& 
 }
 
 const char* HowToReadEffects(const Model& model) {
-  if (model.target.has_labels()) return " A factor such as x2 says how much an input multiplies the odds.";
+  if (model.target.has_labels())
+    return " A factor such as x2 says how much an input multiplies the odds.";
   return " A figure such as +2 per input says how much one more of it changes the estimate.";
 }
 
