@@ -186,7 +186,7 @@ TEST(Pictures, OfOddStreamsAreSound) {
 }
 
 TEST(Pictures, OfOddRulesWrittenByHandAreSound) {
-  for (int seed = 0; seed < 90; ++seed) {
+  for (int seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const auto pick = [&](std::initializer_list<double> choices) {

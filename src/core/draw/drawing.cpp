@@ -136,7 +136,7 @@ void Drawing::Text(Point at, std::string_view text, const Font& font, double roo
 
 bool Drawing::Badge(Point center, int64_t number, std::string_view colour) {
   const std::string text = std::to_string(number);
-  const double radius = std::max(kBadgeRadius, 3.0 * Count(text) + 1);
+  const double radius = std::max(kBadgeRadius, 3.2 * Count(text) + 2);
   const auto inside = [&](double at, double size) {
     return std::max(std::min(at, size - radius), radius);
   };

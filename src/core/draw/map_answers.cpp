@@ -54,7 +54,8 @@ std::vector<Key> Map::ShadeEstimates() {
   for (int k = 0; k < Count(levels); ++k) {
     std::string text = levels[k].text;
     if (k + 1 < Count(levels)) {
-      text = fmt::format("{} {}", k == 0 ? "under" : text + " to", levels[k + 1].text);
+      text = k == 0 ? "under " : fmt::format("{} to ", text);
+      text += levels[k + 1].text;
     } else if (k > 0) {
       text.insert(0, "over ");
     }

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/base/cancel.h"
 #include "core/draw/markup.h"
 #include "core/present/evolving_text.h"
-#include "core/present/rule_text.h"
-#include "core/present/type2_text.h"
+#include "core/present/rule_list.h"
 #include "core/present/wording.h"
 
 namespace granular::draw {
@@ -56,26 +54,20 @@ std::string HowToRead(const Model& model, const Family& family) {
   return text;
 }
 
-void AddFamily(const Model& model, const Family& family, Page& page) {
+void AddFamily(const Model& model, const Family& family, std::span<const std::string> sentences,
+               Page& page) {
   const bool is_second = family.kind != SetKind::kType1 && model.is_calibrated();
   const bool has_clusters = model.evolver || model.has_clusters();
   page.Heading(!is_second           ? (family.premises.size() == 1 ? "The rule" : "The rules")
                : model.has_widths() ? "The rules for the range"
                                     : "The rules for the possible labels");
   page.Aside(HowToRead(model, family));
-  const std::vector<BoxRuleText> boxes =
-      model.evolver ? BoxRuleTexts(model) : std::vector<BoxRuleText>();
+
   std::vector<Entry> entries;
   for (const Premise& premise : family.premises) {
-    PollCancel();
     if (Count(entries) == (has_clusters ? kMostClusterRules : kMostRules)) break;
-    const int r = premise.id - 1;
-    entries.push_back({premise.id, premise.group,
-                       model.evolver ? boxes[r].sentence
-                       : family.kind == SetKind::kType1
-                           ? RuleText(model, r)
-                           : Type2RuleText(model, r - Count(model.rules)),
-                       std::nullopt});
+
+    entries.push_back({premise.id, premise.group, sentences[premise.id - 1], std::nullopt});
     if (model.description || model.evolver) entries.back().share = premise.support;
   }
   std::ranges::sort(entries, {}, &Entry::number);
@@ -105,10 +97,13 @@ void AddClusters(const Subject& subject, Page& page) {
 
 void AddRules(const Subject& subject, Page& page) {
   const Model& model = subject.model();
+  std::vector<std::string> sentences;
+  for (auto& rule : ListRules(model, RuleParts::kWords))
+    sentences.push_back(std::move(rule.sentence));
   for (const Family& family : subject.families()) {
     const bool repeats_clusters =
         model.has_clusters() && family.premises.size() == family.groups.size();
-    if (!family.premises.empty() && !repeats_clusters) AddFamily(model, family, page);
+    if (!family.premises.empty() && !repeats_clusters) AddFamily(model, family, sentences, page);
   }
 }
 
