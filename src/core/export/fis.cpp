@@ -8,7 +8,7 @@ namespace {
 // MATLAB wants a condition in every rule, and this one is always 1.
 constexpr Term kAnyValue{0, 0, 1e150};
 
-void AddVariable(Lines& lines, std::string_view section, const Variable& variable,
+void AddVariable(ExportLines& lines, std::string_view section, const SugenoVariable& variable,
                  const Strings& functions) {
   lines.Add(fmt::format("\n[{}]\nName='{}'\nRange=[{} {}]\nNumMFs={}", section, variable.name,
                         variable.range.low, variable.range.high, functions.size()));
@@ -50,7 +50,7 @@ std::string FisText(const Model& model) {
                                 std::exp(rule.log_weight)));
   }
 
-  Lines lines;
+  ExportLines lines;
   for (const std::string& note : system.notes) lines.Add("% " + note);
   lines.Add("% Each input must lie within its Range.");
   if (model.task == Task::kRegressor && model.target.range != Range()) {

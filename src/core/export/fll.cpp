@@ -19,7 +19,7 @@ std::string Operand(double value) {
   return (value < 0 ? "~" : "") + std::string(digits.begin(), end);
 }
 
-std::string ClampedOperand(std::string x, const Variable& input) {
+std::string ClampedOperand(std::string x, const SugenoVariable& input) {
   if (input.range.low > input.reach.low)
     x = fmt::format("max({}, {})", x, Operand(input.range.low));
   if (input.range.high < input.reach.high) {
@@ -29,7 +29,7 @@ std::string ClampedOperand(std::string x, const Variable& input) {
 }
 
 // A variable is locked to its reach. If its range is narrower, the Gaussian is flat outside that.
-std::string Membership(const Term& term, const Variable& input) {
+std::string Membership(const Term& term, const SugenoVariable& input) {
   if (input.range == input.reach) return fmt::format("Gaussian {} {}", term.center, term.sigma);
   return fmt::format("Function exp(~0.5 * (({} - {}) / {}) ^ 2)", ClampedOperand("x", input),
                      Operand(term.center), Operand(term.sigma));
@@ -66,7 +66,7 @@ class EngineWriter {
 
   // An output that is a formula of those before it.
   void Derive(const std::string& name, std::string_view meaning, Range range, std::string formula) {
-    derived_.emplace_back(Variable{system_.identifiers.Claim(name), {}, range, range},
+    derived_.emplace_back(SugenoVariable{system_.identifiers.Claim(name), {}, range, range},
                           std::move(formula));
     system_.notes.push_back(fmt::format("{}: {}", derived_.back().first.name, meaning));
   }
@@ -81,7 +81,7 @@ class EngineWriter {
     const Target& target = model_.target;
     const bool is_logit = target.link == Link::kLogit;
     Strings scores(target.labels.size() - system_.outputs.size(), "0");
-    for (const Variable& output : system_.outputs) {
+    for (const SugenoVariable& output : system_.outputs) {
       scores.push_back(is_logit ? output.name : fmt::format("max({}, 0)", output.name));
     }
     for (size_t k = 0; k < scores.size(); ++k) {
@@ -108,7 +108,7 @@ class EngineWriter {
       ++number;
     }
     for (size_t j = 0; j < terms.size(); ++j) {
-      const Variable& input = system_.inputs[j];
+      const SugenoVariable& input = system_.inputs[j];
       AddVariable("InputVariable", input.name, input.reach);
       for (const auto& [number, term] : terms[j]) {
         lines_.Add(fmt::format("  term: {} {}", TermName(number), Membership(term, input)));
@@ -118,7 +118,7 @@ class EngineWriter {
     }
   }
 
-  void AddOutput(const Variable& output) {
+  void AddOutput(const SugenoVariable& output) {
     AddVariable("OutputVariable", output.name, output.range);
     lines_.Add(
         "  aggregation: none\n  defuzzifier: WeightedAverage TakagiSugeno\n  default: nan\n"
@@ -136,7 +136,7 @@ class EngineWriter {
       for (const Term& term : rule.terms)
         conditions.push_back(system_.inputs[term.feature].name + is);
       Strings conclusions;
-      for (const Variable& output : system_.outputs) conclusions.push_back(output.name + is);
+      for (const SugenoVariable& output : system_.outputs) conclusions.push_back(output.name + is);
       lines_.Add(fmt::format("  rule: if {} then {} with {}",
                              conditions.empty() ? always : Joined(conditions, " and "),
                              Joined(conclusions, " and "),
@@ -149,8 +149,8 @@ class EngineWriter {
 
   const Model& model_;
   SugenoSystem system_;
-  std::vector<std::pair<Variable, std::string>> derived_;
-  Lines lines_;
+  std::vector<std::pair<SugenoVariable, std::string>> derived_;
+  ExportLines lines_;
 };
 
 }  // namespace

@@ -1,21 +1,11 @@
 #include "core/export/sugeno.h"
 
+#include "core/base/json_value.h"
 #include "core/base/spelling.h"
 #include "core/fuzzy/memberships.h"
 
 namespace granular {
 namespace {
-
-// MATLAB allows 63.
-constexpr size_t kLongestName = 48;
-
-// Words of fuzzylite's rules and formulas.
-constexpr std::string_view kReserved =
-    " if is then and or with any not very somewhat seldom extremely none nan inf infinity pi gt ge"
-    " eq neq le lt min max acos asin atan ceil cos cosh exp abs fabs floor log log10 round sin sinh"
-    " sqrt tan tanh log1p acosh asinh atanh pow atan2 fmod ";
-
-bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 std::string_view UnitNote(Unit unit) {
   if (IsMoment(unit)) return " in seconds since 1970-01-01 00:00 UTC";
@@ -24,12 +14,12 @@ std::string_view UnitNote(Unit unit) {
 }
 
 // The value of a feature before it is scaled.
-double Unscaled(const Feature& feature, double value) {
+double BeforeScaling(const Feature& feature, double value) {
   return feature.log_shift && std::abs(value) < kLargest ? ShiftedLog(value, *feature.log_shift)
                                                          : value;
 }
 
-Variable InputOf(const Model& model, const Feature& feature, Identifiers& identifiers) {
+SugenoVariable InputOf(const Model& model, const Feature& feature, Identifiers& identifiers) {
   const std::string name = model.NameOf(feature);
   const std::string column = CommentText(name);
   std::string missing = "missing";
@@ -60,14 +50,14 @@ Variable InputOf(const Model& model, const Feature& feature, Identifiers& identi
     meaning = fmt::format("ln({} + {}), and below 0 its tangent", meaning, *feature.log_shift);
   }
   const auto unscaled = [&](Range range) {
-    return Range{Unscaled(feature, range.low), Unscaled(feature, range.high)};
+    return Range{BeforeScaling(feature, range.low), BeforeScaling(feature, range.high)};
   };
   return {identifiers.Claim(feature.log_shift ? "log " + name : name), meaning + otherwise(missing),
           unscaled(feature.range), unscaled(feature.reach)};
 }
 
-std::vector<Variable> OutputsOf(const Model& model, Identifiers& identifiers) {
-  std::vector<Variable> outputs;
+std::vector<SugenoVariable> OutputsOf(const Model& model, Identifiers& identifiers) {
+  std::vector<SugenoVariable> outputs;
   const auto add = [&](const std::string& name, std::string meaning, Range range) {
     outputs.push_back({identifiers.Claim(name), std::move(meaning), range, range});
   };
@@ -131,36 +121,7 @@ Rule RuleInUnits(const Model& model, Rule rule, std::span<const int64_t> cluster
 
 }  // namespace
 
-std::string Identifiers::Claim(std::string_view wish) {
-  std::string stem;
-  for (const char c : wish.substr(0, kLongestName)) {
-    const bool is_kept = IsLetter(c) || (c >= '0' && c <= '9') || c == '_';
-    if (is_kept || (!stem.empty() && stem.back() != '_')) stem += is_kept ? c : '_';
-  }
-  if (stem.ends_with('_') && !wish.ends_with('_')) stem.pop_back();
-  if (stem.empty() || !IsLetter(stem[0])) stem.insert(0, "v");
-  std::string lower = stem;
-  for (char& c : lower) c = IsLetter(c) ? static_cast<char>(c | 0x20) : c;
-  if (kReserved.find(fmt::format(" {} ", lower)) != std::string_view::npos) stem += '_';
-  std::string name = stem;
-  // Counting from the names so far finds a free one at once, however many wishes are alike.
-  for (size_t number = taken_.size() + 1; !taken_.insert(name).second; ++number) {
-    name = fmt::format("{}_{}", stem, number);
-  }
-  return name;
-}
-
-std::string CommentText(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (static_cast<unsigned char>(c) < ' ') {
-      result += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      result.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
-    }
-  }
-  return result + '"';
-}
+std::string CommentText(std::string_view text) { return Json(text).dump(); }
 
 std::string Coefficients(const Line& line) {
   std::string text;
@@ -200,7 +161,7 @@ SugenoSystem SugenoOf(const Model& model, std::string_view format) {
 
   system.notes = {"From granular. In SQL, granular.export(model, 'inputs') makes these inputs."};
   for (const auto* variables : {&system.inputs, &system.outputs}) {
-    for (const Variable& variable : *variables) {
+    for (const SugenoVariable& variable : *variables) {
       system.notes.push_back(fmt::format("{}: {}", variable.name, variable.meaning));
     }
   }

@@ -1,25 +1,16 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/export/identifiers.h"
 #include "core/export/text.h"
 #include "core/model/model.h"
 
 namespace granular {
 
-// Gives out names that fuzzylite and MATLAB accept, each once.
-class Identifiers {
- public:
-  std::string Claim(std::string_view wish);
-
- private:
-  std::set<std::string> taken_;
-};
-
-struct Variable {
+struct SugenoVariable {
   std::string name;
   std::string meaning;  // for a comment: one line, with the user's own names in quotes
   Range range;
@@ -31,9 +22,9 @@ struct Variable {
 struct SugenoSystem {
   std::string name;
   Strings notes;  // for comments
-  std::vector<Variable> inputs;
-  std::vector<Variable> outputs;  // a cluster's is its membership
-  std::vector<Rule> rules;        // the greatest log_weight is 0
+  std::vector<SugenoVariable> inputs;
+  std::vector<SugenoVariable> outputs;  // a cluster's is its membership
+  std::vector<Rule> rules;              // the greatest log_weight is 0
   Identifiers identifiers;
 };
 

@@ -23,7 +23,7 @@ void CheckExportSize(size_t bytes);
                                std::string hint = R"(Use the format "sql".)");
 
 // A text file that stays within the limit.
-class Lines {
+class ExportLines {
  public:
   void Add(std::string_view line) {
     text_.append(line).push_back('\n');
