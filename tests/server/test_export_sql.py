@@ -177,6 +177,14 @@ def test_extreme_units(full, plain, feature, target):
     assert_agrees(full, plain, "predict")
 
 
+def test_wild_values_count_as_missing(full, plain):
+    plausible = {"input": 0, "plausible": [0, 110]}
+    model = two_rules({}, {}, features=[{**plausible, "fill": 6}, {**plausible, "kind": "missing"}])
+    model["rules"][1]["lines"] = [{"slopes": [3, 1000]}]
+    keep(full, model)
+    assert pytest.approx(1018) in assert_agrees(full, plain, "predict")
+
+
 def test_clusters_on_a_log_scale(full, plain):
     rules = [{"terms": [{"feature": 0, "center": c, "sigma": 1}], "cluster": c} for c in (1, 3, 5)]
     features = [{"input": 0, "log_shift": 2}]
