@@ -1,3 +1,4 @@
+#include "core/base/bounded_cache.h"
 #include "core/present/cluster_text.h"
 #include "core/present/evolving_text.h"
 #include "core/present/rule_list.h"
@@ -8,6 +9,8 @@
 
 namespace granular {
 namespace {
+
+constexpr size_t kSummaryCacheBytes = size_t{256} << 10;
 
 Datum Rules(FunctionCallInfo fcinfo) {
   const ResultSet result(fcinfo);
@@ -35,7 +38,13 @@ Datum Clusters(FunctionCallInfo fcinfo) {
 }
 
 Datum Summary(FunctionCallInfo fcinfo) {
-  return JsonbDatum(SummaryJson(LoadModel(PG_GETARG_DATUM(0)).predictor->model()));
+  // Importance takes a while, and a query often asks for one key after another.
+  static BoundedCache<std::string> summaries(kSummaryCacheBytes);
+  const std::string_view digest = ModelDigest(PG_GETARG_DATUM(0));
+  if (const std::string* known = summaries.Find(digest)) return JsonbDatum(*known);
+  const std::string json = SummaryJson(LoadModel(PG_GETARG_DATUM(0)).predictor->model());
+  if (json.size() < kSummaryCacheBytes) summaries.Insert(digest, json, json.size());
+  return JsonbDatum(json);
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ std::vector<double> MeansIfOnOneLine(const Model& model, const Matrix& rows) {
 
 }  // namespace
 
-Attribution::Attribution(const Model& model)
+Attribution::Attribution(const Model& model, Orders orders)
     : model_(model),
       players_(PlayersInRules(model)),
       background_(BackgroundOf(model)),
@@ -87,8 +87,8 @@ Attribution::Attribution(const Model& model)
   response_ = ResponseOf(model, background_);
   gives_probability_ = response_->gives_probability();
   // In a single rule, inputs hardly interact.
-  const bool is_linear = model.rules.size() == 1;
-  PlanWalks(pairs_within(kUsualCostOfARow, is_linear ? kMostBackgroundRows : kMostPairs));
+  const bool are_few = orders == Orders::kFew || model.rules.size() == 1;
+  PlanWalks(pairs_within(kUsualCostOfARow, are_few ? kMostBackgroundRows : kMostPairs));
 }
 
 void Attribution::PlanWalks(int pairs) {

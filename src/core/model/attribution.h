@@ -21,8 +21,11 @@ struct Effects {
 // also walked backwards, which is exact unless three or more inputs interact.
 class Attribution {
  public:
+  // Few orders are enough for effects that will be averaged.
+  enum class Orders { kFew, kMany };
+
   // The model must outlive it, and not be an evolving one.
-  explicit Attribution(const Model& model);
+  explicit Attribution(const Model& model, Orders orders = Orders::kMany);
   Attribution(const Attribution&) = delete;
   Attribution& operator=(const Attribution&) = delete;
 

@@ -6,7 +6,9 @@ namespace granular {
 
 std::vector<InputShare> Importance(const Model& model) {
   if (model.evolver || (model.background.empty() && !model.novelty)) return {};
-  Attribution attribution(model);
+  constexpr double kMostCostOfAWalk = 5e8;  // or it would take seconds
+  if (StrideCost(model) * Count(model.features) > kMostCostOfAWalk) return {};
+  Attribution attribution(model, Attribution::Orders::kFew);
   std::vector<InputShare> shares;
   for (const Player& player : attribution.players()) {
     shares.push_back({player.input, player.element, 0});
