@@ -8,6 +8,9 @@
 
 #include "core/base/json.h"
 #include "core/base/limits.h"
+#include "core/draw/curves.h"
+#include "core/draw/plot.h"
+#include "core/draw/report.h"
 #include "core/export/export.h"
 #include "core/model/evaluation.h"
 #include "core/model/evolving.h"
@@ -184,6 +187,31 @@ inline void ExportAll(const Model& model) {
   if (model.target.has_labels()) Accepts([&] { Export(model, "sql", model.target.labels[0]); });
 }
 
+// Pictures are slow, so each model gets one kind, by `choice`.
+inline void Draw(Predictor& predictor, uint64_t choice) {
+  const Model& model = predictor.model();
+  Accepts([&] {
+    draw::TraceCurves(model, 3, [](const draw::CurvePoint& point) {
+      Expect(!std::isnan(point.x), "a curve's x is NaN");
+      ExpectShare(point.grade.low);
+      ExpectShare(point.grade.high);
+    });
+  });
+  const auto name = [&](uint64_t place) {
+    if (model.inputs.empty()) return std::string();
+    const Input& input = model.inputs[place % model.inputs.size()];
+    return input.NameOf(input.first_element());
+  };
+  Accepts([&] {
+    const uint64_t kind = choice % 8;
+    const uint64_t place = choice / 8;
+    if (kind == 0) ExpectText(draw::Report(predictor));
+    if (kind == 1) ExpectText(draw::Plot(predictor, name(place), name(place + 1)));
+    if (kind >= 2 && kind < 5) ExpectText(draw::Plot(predictor, name(place)));
+    if (kind >= 5) ExpectText(draw::Plot(predictor));
+  });
+}
+
 // Whatever it then learns, an evolver must give a state that loads again.
 inline void Teach(Evolver& evolver, int rows) {
   std::vector<double> readings(evolver.inputs().size());
@@ -209,6 +237,7 @@ inline void AskEverything(const Model& model) {
   Read(predictor.model());
   AskAboutRows(predictor);
   ExportAll(predictor.model());
+  Draw(predictor, Hash(stored));
   if (model.evolver) {
     Evolver evolver = *model.evolver;
     Teach(evolver, 64);
