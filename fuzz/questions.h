@@ -19,10 +19,8 @@
 #include "core/present/event_text.h"
 #include "core/present/evolving_text.h"
 #include "core/present/explainer.h"
-#include "core/present/rule_json.h"
-#include "core/present/rule_text.h"
+#include "core/present/rule_list.h"
 #include "core/present/summary.h"
-#include "core/present/type2_text.h"
 
 // Every question that SQL can put to a model. Any exception that leaves here is a fault.
 namespace granular::fuzz {
@@ -164,18 +162,13 @@ inline void AskAboutRows(Predictor& predictor) {
 
 inline void Read(const Model& model) {
   ExpectText(SummaryJson(model));
-  for (int r = 0; r < Count(model.rules); ++r) {
-    ExpectText(RuleText(model, r) + ConditionsJson(model, r) + ConsequentJson(model, r));
-  }
-  for (int r = 0; r < model.type2_rules(); ++r) {
-    ExpectText(Type2RuleText(model, r) + Type2ConditionsJson(model, r) +
-               Type2ConsequentJson(model, r));
+  for (const ListedRule& rule : ListRules(model, RuleParts::kWordsAndJson)) {
+    ExpectText(rule.sentence + rule.conditions_json + rule.consequent_json);
   }
   if (model.has_clusters()) {
     for (const ClusterText& cluster : ClusterTexts(model)) ExpectText(cluster.description);
   }
   if (model.evolver) {
-    for (const BoxRuleText& rule : BoxRuleTexts(model)) ExpectText(rule.sentence);
     for (const ClusterText& cluster : EvolvingClusterTexts(model)) ExpectText(cluster.description);
   }
 }
