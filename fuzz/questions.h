@@ -218,7 +218,8 @@ inline void Teach(Evolver& evolver, int rows) {
                   &events);
   }
   for (const Event& event : events) ExpectText(ReasonFor(event, evolver.inputs()));
-  Evolver(evolver).Load(evolver.Save());
+  // evolve_from refuses to carry a count past its limit.
+  if (evolver.rows_seen() <= kMaxCount) Evolver(evolver).Load(evolver.Save());
 }
 
 // A model that was stored must survive a dump and restore.

@@ -87,6 +87,8 @@ Datum EvolveFrom(FunctionCallInfo fcinfo) {
   const Model& model = loaded.predictor->model();
   Evolver evolver = *model.evolver;
   TeachAll(fcinfo, rows, evolver);
+  // An edited model can be carried past a limit, and could then be neither read nor dumped.
+  evolver.Restore(evolver.State());
   return ModelDatum(ModelOf(std::move(evolver), model.training->ignored));
 }
 

@@ -34,6 +34,14 @@ INPUTS = {
         OPTIONS.format("fit_clusters", "jsonb_build_object(repeat('a', 5000000), 1)"),
         "22023",
     ),
+    "rows of an evolving model": (
+        """SELECT granular.evolve_from(
+             jsonb_set(granular.evolve(t)::jsonb, '{state,rows_skipped}',
+                       '9007199254740992')::granular.model,
+             ARRAY[NULL::record]) IS NULL
+           FROM (SELECT 1 AS x) t""",
+        "22P02",
+    ),
     "sketch": ("SELECT repeat('AAAA', 5000000)::granular.sketch", "22P02"),
     "within the limits, but not the memory": (
         MODEL.format("'[' || repeat('{},', 7900000) || '0]'"),
