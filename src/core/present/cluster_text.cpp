@@ -59,6 +59,8 @@ std::vector<Typical> CenterOfRules(const Model& model, const std::map<int, doubl
   return center;
 }
 
+}  // namespace
+
 std::string CenterJson(const Model& model, std::span<const Typical> center) {
   Json json = Json::object();
   for (const Typical& typical : center) {
@@ -78,8 +80,6 @@ std::string TraitsText(const Model& model, std::span<const Condition> traits) {
     text += (text.empty() ? "" : ", ") + ConditionText(model, trait);
   return text;
 }
-
-}  // namespace
 
 std::vector<ClusterText> ClusterTexts(const Model& model) {
   const std::vector<int64_t> ids = ClusterIds(model.rules);

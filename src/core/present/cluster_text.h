@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ struct ClusterText {
   std::string description;
   std::string center_json;  // by input, in the columns' own units
 };
+
+// For a ClusterText.
+std::string TraitsText(const Model& model, std::span<const Condition> traits);
+std::string CenterJson(const Model& model, std::span<const Typical> center);
 
 // The clusters of a cluster model, by rising id. Where the model has no description, their rules
 // stand in for what was observed.

@@ -1,8 +1,6 @@
 #include "core/present/evolving_text.h"
 
 #include "core/base/cancel.h"
-#include "core/base/json.h"
-#include "core/base/json_value.h"
 #include "core/base/rounding.h"
 #include "core/present/rule_json.h"
 #include "core/present/rule_text.h"
@@ -87,9 +85,17 @@ std::string OutcomeText(const Model& model, const BoxRule& rule) {
   return text.empty() ? "there is no cluster yet" : text;
 }
 
-Json CenterOf(const Column& input, double center) {
-  if (input.kind == ColumnKind::kCategory) return center >= 0.5 ? "true" : "false";
-  return input.unit == Unit::kPlain ? Json(center) : Json(ValueText(center, input.unit));
+std::vector<Typical> CenterOf(const Model& model, const Outline& cluster) {
+  std::vector<Typical> center(model.inputs.size());
+  for (int j = 0; j < Count(center); ++j) {
+    center[j].input = j;
+    if (model.inputs[j].kind == ColumnKind::kCategory) {
+      center[j].level = cluster.center[j] >= 0.5 ? "true" : "false";
+    } else {
+      center[j].number = cluster.center[j];
+    }
+  }
+  return center;
 }
 
 }  // namespace
@@ -117,15 +123,9 @@ std::vector<ClusterText> EvolvingClusterTexts(const Model& model) {
   std::vector<ClusterText> texts;
   for (const Outline& cluster : clusters) {
     PollCancel();
-    std::string description;
-    for (const Condition& trait : PortraitAmong(model, clusters, cluster).conditions) {
-      description += (description.empty() ? "" : ", ") + ConditionText(model, trait);
-    }
-    Json center;
-    for (int j = 0; j < Count(model.inputs); ++j) {
-      center[model.inputs[j].name] = CenterOf(model.inputs[j], cluster.center[j]);
-    }
-    texts.push_back({cluster.id, cluster.share, std::move(description), center.dump()});
+    texts.push_back({cluster.id, cluster.share,
+                     TraitsText(model, PortraitAmong(model, clusters, cluster).conditions),
+                     CenterJson(model, CenterOf(model, cluster))});
   }
   return texts;
 }
