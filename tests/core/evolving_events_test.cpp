@@ -37,6 +37,12 @@ TEST_P(EvolvingInputs, HealthyStreamsAreQuiet) {
         Readings row = Around(0, inputs, random);
         for (double& value : row) value = std::round(value / 2);
         return row;
+      },
+      [&](int) { return Around(random.Uniform() < 0.03 ? 40 : 0, inputs, random); },
+      [&](int) {
+        Readings row = Around(0, inputs, random);
+        row[0] = std::exp(row[0]);
+        return row;
       }};
   for (int stream = 0; stream < Count(streams); ++stream) {
     Evolver fresh = evolver;
@@ -63,6 +69,17 @@ TEST_P(EvolvingInputs, EightSigmasInOneInputAlertAtOnce) {
               ElementsAre(at(500), at(1200), at(1900), at(2600)));
 }
 
+TEST_P(EvolvingInputs, ASpikyInputHidesNoFaultInAnother) {
+  Evolver wider = NewEvolver(inputs + 1);
+  const std::vector<DatedEvent> events = Teach(wider, 4000, [&](int row) {
+    Readings readings = Around(0, inputs + 1, random);
+    readings[0] = std::exp(readings[0]);
+    if (row >= 1000 && row % 500 == 0) readings[1] = 8;
+    return readings;
+  });
+  EXPECT_EQ(std::ranges::count(OfKind(events, EventKind::kAnomaly), 1, &Event::input), 6);
+}
+
 TEST_P(EvolvingInputs, SlowDriftIsReportedBeforeItIsHalfDone) {
   const std::vector<DatedEvent> events = Teach(evolver, 4000, [&](int row) {
     Readings readings = Around(0, inputs, random);
@@ -78,7 +95,7 @@ TEST_P(EvolvingInputs, SlowDriftIsReportedBeforeItIsHalfDone) {
   EXPECT_LE(moves.size(), 5);
 }
 
-TEST_P(EvolvingInputs, UniformNoiseIsHardlyEverMoreThanOneCluster) {
+TEST_P(EvolvingInputs, UniformNoiseIsOneCluster) {
   WeightedMean clusters;
   Teach(evolver, 10000, [&](int row) {
     if (row % 100 == 99) clusters.Add(Count(evolver.Clusters()), 1);
@@ -86,8 +103,7 @@ TEST_P(EvolvingInputs, UniformNoiseIsHardlyEverMoreThanOneCluster) {
     for (double& value : readings) value = random.Uniform();
     return readings;
   });
-  EXPECT_GE(clusters.value(), 1);
-  EXPECT_LE(clusters.value(), inputs == 2 ? 2 : 1.2);
+  EXPECT_EQ(clusters.value(), 1);
 }
 
 TEST_P(EvolvingInputs, ANewClusterNeverTakesAUsedId) {
@@ -124,9 +140,8 @@ TEST(EvolvingEvents, StraysAlertAndBecomeNoCluster) {
       const double a = row == 800 ? 900 : (row == 1200 ? 20 : noise * random.Normal());
       return Readings{a, random.Normal()};
     });
-    const auto first = std::ranges::find(events, EventKind::kAnomaly, &Event::kind);
-    EXPECT_THAT(std::vector(first, events.end()),
-                ElementsAre(Field(&DatedEvent::row, 800), Field(&DatedEvent::row, 1200)));
+    EXPECT_THAT(events, ElementsAre(Field(&Event::kind, EventKind::kBorn),
+                                    Field(&DatedEvent::row, 800), Field(&DatedEvent::row, 1200)));
     EXPECT_EQ(events.back().kind, EventKind::kAnomaly);
     EXPECT_THAT(evolver.Clusters(), ElementsAre(Field(&Outline::id, 1)));
   }
@@ -141,6 +156,67 @@ TEST(EvolvingEvents, WildValuesAlertHoweverOftenTheyCome) {
       return Readings{(is_wild ? size : 1) * (0.01 + random.Uniform()), random.Uniform()};
     });
     EXPECT_THAT(OfKind(events, EventKind::kAnomaly), SizeIs(200)) << size;
+  }
+}
+
+TEST(EvolvingEvents, OneRowInAHundredIsNoState) {
+  const std::vector<std::function<double(Random&)>> faults = {
+      [](Random&) { return 9999; },
+      [](Random& random) {
+        return (random.Index(2) - 0.5) * std::pow(10, 3 + 6 * random.Uniform());
+      }};
+  for (const auto& fault : faults) {
+    int planted = 0;
+    int raised = 0;
+    for (int seed = 0; seed < 6; ++seed) {
+      Random random(seed);
+      Evolver evolver = NewEvolver(1);
+      const std::vector<DatedEvent> events = Teach(evolver, 8000, [&](int row) {
+        const bool is_wild = row >= Alarm::kWarmUpRows && random.Index(100) == 0;
+        planted += is_wild ? 1 : 0;
+        return Readings{is_wild ? fault(random) : random.Normal()};
+      });
+      raised += Count(OfKind(events, EventKind::kAnomaly));
+    }
+    EXPECT_NEAR(raised, planted, 0.05 * planted);
+  }
+}
+
+// Its steps are too small for granules of their own, beside the other state.
+TEST(EvolvingEvents, ALevelThatHoldsAlertsFiveTimes) {
+  Random random(8);
+  Evolver evolver = NewEvolver(1);
+  const std::vector<DatedEvent> events = Teach(evolver, 2400, [&](int row) {
+    const double level = row >= 2050 ? 12 : (row < 1900 ? 1000 * (row / 100 % 2) : 0);
+    return Around(level, 1, random);
+  });
+  std::vector<int> rows;
+  for (const DatedEvent& event : OfKind(events, EventKind::kAnomaly)) rows.push_back(event.row);
+  std::erase_if(rows, [](int row) { return row < 2000; });
+  EXPECT_THAT(rows, ElementsAre(2050, 2051, 2052, 2053, 2054));
+}
+
+TEST(EvolvingEvents, AYoungCloudSeldomSplits) {
+  int split = 0;
+  for (int seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    Evolver evolver = NewEvolver(2);
+    Teach(evolver, 1500, [&](int) {
+      return seed % 2 == 0 ? Around(0, 2, random) : Readings{random.Uniform(), random.Uniform()};
+    });
+    split += evolver.State().adaptive.value().lineage.ids_used > 1 ? 1 : 0;
+  }
+  EXPECT_LE(split, 6);
+}
+
+TEST(EvolvingEvents, CloudsThatOverlapAreTwoClusters) {
+  for (int seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    Evolver evolver = NewEvolver(2);
+    // Four standard deviations apart.
+    Teach(evolver, 3000, [&](int) { return Around(2.83 * random.Index(2), 2, random); });
+    EXPECT_NE(evolver.Assign(Readings{0, 0}), evolver.Assign(Readings{2.83, 2.83})) << seed;
+    EXPECT_THAT(evolver.Clusters(), SizeIs(2)) << seed;
   }
 }
 

@@ -188,7 +188,7 @@ TEST(EvolvingState, EveryProcessorGivesTheSameBits) {
       return readings;
     });
     EXPECT_EQ(evolver.Clusters().size(), 3);
-    EXPECT_EQ(Hash(evolver.Save()), 7881738050092111127U);
+    EXPECT_EQ(Hash(evolver.Save()), 11327247240328216657U);
   });
 }
 

@@ -19,7 +19,7 @@ std::vector<Edge> NearestEdges(const Matrix& squared_distances, int links) {
 }
 
 std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Saddle> saddles,
-                           double ratio, double slack) {
+                           const std::function<bool(const Meeting&)>& joins) {
   std::vector<int> peaks = Indices(Count(densities));
   const auto rank = [&](int granule) { return std::pair(-densities[granule], granule); };
   for (const int s : OrderBy(Count(saddles), [&](int each) {
@@ -27,12 +27,18 @@ std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Sa
        })) {
     int high = peaks[saddles[s].edge.first];
     int low = peaks[saddles[s].edge.second];
+    if (high == low) continue;
     if (rank(low) < rank(high)) std::swap(high, low);
-    if (std::sqrt(saddles[s].level) >= ratio * std::sqrt(densities[low]) - slack) {
-      std::ranges::replace(peaks, low, high);
-    }
+    if (joins({high, low, saddles[s].level, peaks})) std::ranges::replace(peaks, low, high);
   }
   return peaks;
+}
+
+std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Saddle> saddles,
+                           double ratio, double slack) {
+  return JoinPeaks(densities, saddles, [&](const Meeting& meeting) {
+    return std::sqrt(meeting.level) >= ratio * std::sqrt(densities[meeting.low]) - slack;
+  });
 }
 
 }  // namespace granular

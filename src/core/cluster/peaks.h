@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -26,8 +27,20 @@ struct Saddle {
   double level;
 };
 
-// For each granule, the densest granule of its group. From the highest saddle down, two groups
-// join if sqrt(level) >= ratio * sqrt(density of the lower peak) - slack.
+// Two groups that a saddle lies between, named by their peaks.
+struct Meeting {
+  int high;
+  int low;
+  double level;
+  std::span<const int> peaks;  // of each granule, so far
+};
+
+// For each granule, the densest granule of its group. From the highest saddle down, `joins` says
+// whether two groups become one.
+std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Saddle> saddles,
+                           const std::function<bool(const Meeting&)>& joins);
+
+// Two groups join if sqrt(level) >= ratio * sqrt(density of the lower peak) - slack.
 std::vector<int> JoinPeaks(std::span<const double> densities, std::span<const Saddle> saddles,
                            double ratio, double slack);
 

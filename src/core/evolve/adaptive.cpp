@@ -2,8 +2,12 @@
 
 #include <utility>
 
+#include "core/base/limits.h"
+
 namespace granular {
 namespace {
+
+static_assert(kMaxGranules <= kMostRankedPoints);
 
 constexpr double kFirstRadius = 0.5;
 // In squared radii: a row that misses a granule by no more starts out in that granule's cluster.
@@ -34,13 +38,16 @@ void AdaptiveLearner::Restore(AdaptiveState state) {
 
 void AdaptiveLearner::Learn(std::span<const double> row, int label, std::vector<Event>& events) {
   ++state_.rows;
+  NoteRecent(row);
   FollowScales(row);
-  const std::span<float> distances = space_.DistancesFrom(state_.rulers, row);
-  const int winner =
-      space_.Nearest(distances, [&](int i) { return state_.granules[i].Admits(label); });
+  auto [distances, winner, second] = space_.Around(state_.rulers, row);
+  if (winner >= 0 && !state_.granules[winner].Admits(label)) {
+    winner = space_.Nearest(distances, [&](int i) { return state_.granules[i].Admits(label); });
+    second = -1;
+  }
   const float distance = winner >= 0 ? distances[winner] : kOutOfReach;
   const bool is_hit = distance <= reach();
-  if (is_hit) NoteBorder(winner, distances);
+  if (is_hit && second >= 0) NoteBorder(winner, second, distances[second] - distance);
   if (is_hit || (winner >= 0 && GathersSparseRows(winner, distances))) {
     Join(winner, row, label);
   } else {
@@ -52,16 +59,28 @@ void AdaptiveLearner::Learn(std::span<const double> row, int label, std::vector<
   MaintainIfDue(events);
 }
 
+void AdaptiveLearner::NoteRecent(std::span<const double> row) {
+  constexpr int kRows = AdaptiveState::kRecentRows;
+  std::vector<double>& recent = state_.recent;
+  while (recent.size() < kRows * row.size())
+    recent.push_back(state_.rulers[recent.size() % row.size()].mean);
+  std::ranges::copy(row, &recent[state_.rows % kRows * row.size()]);
+}
+
 // Between upkeeps the scales stay fixed, so that the granules need not be measured again.
 void AdaptiveLearner::FollowScales(std::span<const double> row) {
-  bool is_stale = state_.rows <= kPeriod;
-  const double least_rate = 0.5 / half_life_;
-  for (int j = 0; j < Count(row); ++j) {
-    Ruler& ruler = state_.rulers[j];
-    if (state_.rows == 1) ruler.Start(row[j]);
-    ruler.Follow(row[j], least_rate);
-    is_stale |= ruler.gain == 0 && ruler.spread > 0;
+  if (state_.rows == 1) {
+    for (size_t j = 0; j < row.size(); ++j) state_.rulers[j].Start(row[j]);
   }
+  const double least_rate = 0.5 / half_life_;
+  const auto slowing_changes = static_cast<int64_t>(Ruler::kFirstRates / least_rate);
+  Ruler* rulers = state_.rulers.data();
+  for (size_t j = 0; j < row.size(); ++j) rulers[j].Follow(row[j], least_rate, slowing_changes);
+  const bool is_stale =
+      state_.rows <= kPeriod ||
+      (fixed_inputs_ > 0 && std::ranges::any_of(state_.rulers, [](const Ruler& ruler) {
+         return ruler.gain == 0 && ruler.spread > 0;
+       }));
   if (is_stale) FixScales();
 }
 
@@ -73,29 +92,26 @@ void AdaptiveLearner::FixScales() {
 void AdaptiveLearner::PlaceGranules() {
   const auto varying =
       std::ranges::count_if(state_.rulers, [](const Ruler& ruler) { return ruler.gain > 0; });
+  fixed_inputs_ = Count(state_.rulers) - static_cast<int>(varying);
   varying_inputs_ = std::max(1, static_cast<int>(varying));
   space_.PlaceAll(state_.rulers, state_.granules);
 }
 
 // The border is the middle quarter of the way between the two nearest centres.
-void AdaptiveLearner::NoteBorder(int winner, std::span<float> distances) {
+void AdaptiveLearner::NoteBorder(int winner, int second, float lead) {
   constexpr double kLeastWeight = 3;
   Granule& granule = state_.granules[winner];
-  if (granule.weight < kLeastWeight) return;
-  const float least = std::exchange(distances[winner], kOutOfReach);
-  const int second = GranuleSpace::Nearest(distances);
-  if (second < 0 || state_.granules[second].weight < kLeastWeight) return;
-  if (distances[second] - least <= space_.Distance(winner, second) / 4) {
-    granule.CountBorderRow(state_.granules[second].id);
-  }
+  const Granule& other = state_.granules[second];
+  if (std::min(granule.weight, other.weight) < kLeastWeight) return;
+  if (lead <= space_.Distance(winner, second) / 4) granule.CountBorderRow(other.id);
 }
 
 // The radius suits the commonest state of a stream. The rows of a wider or rarer one would never
-// meet, so a granule apart from every cluster takes a row that is twice as far from all of them.
+// meet, so a granule outside the large clusters takes a row that is twice as far from all others.
 bool AdaptiveLearner::GathersSparseRows(int winner, std::span<float> distances) const {
   const Granule& granule = state_.granules[winner];
   const double distance = distances[winner];
-  if (granule.cluster != 0) {
+  if (state_.lineage.IsLarge(granule.cluster)) {
     const double scatter = granule.Scatter(state_.rulers);
     if (scatter <= kWideScatter * reach() || distance >= 4 * scatter) return false;
   }
@@ -124,7 +140,7 @@ void AdaptiveLearner::NoteStep(const Granule& granule, std::span<const double> r
 
 void AdaptiveLearner::Join(int winner, std::span<const double> row, int label) {
   Granule& granule = state_.granules[winner];
-  NoteStep(granule, row);
+  if (state_.rows <= kSettledRows || state_.rows % kPeriod < kPeriod / 4) NoteStep(granule, row);
   granule.Take(row);
   granule.last_row = state_.rows;
   if (label != 0) granule.label = label;
@@ -140,13 +156,16 @@ void AdaptiveLearner::Create(std::span<const double> row, int label, int64_t clu
     space_.Remove(static_cast<int>(idlest - granules.begin()));
     granules.erase(idlest);
   }
-  Granule& granule = granules.emplace_back();
-  granule.weight = 1;
+  if (spares_.empty()) spares_.emplace_back();
+  Granule& granule = granules.emplace_back(std::move(spares_.back()));
+  spares_.pop_back();
+  granule.weight = granule.surplus = 1;
   granule.center.assign(row.begin(), row.end());
-  granule.variance.resize(row.size());
-  granule.inner.reserve(row.size());
-  for (const Ruler& ruler : state_.rulers)
-    granule.inner.push_back(state_.radius * ruler.spread / 2);
+  granule.variance.assign(row.size(), 0);
+  granule.inner.resize(row.size());
+  for (size_t j = 0; j < row.size(); ++j)
+    granule.inner[j] = state_.radius * state_.rulers[j].spread / 2;
+  granule.borders.clear();
   granule.id = ++state_.ids_used;
   granule.rows = 1;
   granule.last_row = state_.rows;

@@ -12,6 +12,8 @@
 namespace granular {
 
 struct AdaptiveState {
+  static constexpr int kRecentRows = 5;
+
   int64_t rows = 0;
   int64_t ids_used = 0;
   double radius = 0;  // for each input, in spreads
@@ -20,6 +22,7 @@ struct AdaptiveState {
   double alignment = 0;
   int64_t alignments = 0;
   std::vector<double> last_step;
+  std::vector<double> recent;  // the last rows one after the other, each at its number modulo those
   std::vector<Ruler> rulers;
   std::vector<Granule> granules;  // by rising id
   Lineage lineage;
@@ -50,14 +53,17 @@ class AdaptiveLearner {
  private:
   // Upkeep comes after every this many rows.
   static constexpr int64_t kPeriod = 64;
+  // After this many, what changes slowly is looked at less often.
+  static constexpr int64_t kSettledRows = 1024;
   // In squared radii: a granule whose rows scatter more has gathered a sparse cluster.
   static constexpr double kWideScatter = 1.5;
 
   // For each row, in adaptive.cpp.
+  void NoteRecent(std::span<const double> row);
   void FollowScales(std::span<const double> row);
   void FixScales();
   void PlaceGranules();
-  void NoteBorder(int winner, std::span<float> distances);
+  void NoteBorder(int winner, int second, float lead);
   bool GathersSparseRows(int winner, std::span<float> distances) const;
   void NoteStep(const Granule& granule, std::span<const double> row);
   void Join(int winner, std::span<const double> row, int label);
@@ -65,12 +71,16 @@ class AdaptiveLearner {
 
   // Now and then, in adaptive_upkeep.cpp.
   void MaintainIfDue(std::vector<Event>& events);
+  template <class Condition>
+  void Retire(const Condition& condition);
   void Fade(int64_t rows);
+  void DrainSurplus();
   void MergeNeighbours();
   void Balance();
   bool GroupingIsDue() const;
   void Regroup(std::vector<Event>& events);
-  double Bandwidth() const;
+  double Extent(double scatter) const;
+  double Bandwidth(double usual_scatter) const;
 
   // The squared distance up to which a granule takes a row.
   double reach() const { return varying_inputs_ * Square(state_.radius); }
@@ -82,7 +92,11 @@ class AdaptiveLearner {
 
   // Made from the state.
   GranuleSpace space_;
-  int varying_inputs_ = 1;
+  int varying_inputs_ = 1;  // at least 1
+  int fixed_inputs_ = 0;
+
+  // Granules that are gone, kept for their memory: a quarter of all rows need a new one.
+  std::vector<Granule> spares_;
 };
 
 }  // namespace granular

@@ -10,8 +10,7 @@ namespace {
 constexpr double kNearestShare = 0.15;
 // In squared radii.
 constexpr double kHomeReach = 3;
-// In standard deviations.
-constexpr double kOdd = 4;
+constexpr double kOdd = Strangeness::kFar;
 
 // What a row is compared with while there is no cluster.
 Cluster WholeStream(const AdaptiveState& state) {
@@ -30,23 +29,32 @@ Strangeness Compare(std::span<const double> row, const Cluster& cluster,
   Strangeness result;
   for (int j = 0; j < Count(row); ++j) {
     const double deviation = std::isnan(row[j]) ? 0 : cluster.Deviation(j, rulers[j], row[j]);
-    if (deviation <= result.deviation) continue;
-    result.deviation = deviation;
-    result.input = j;
+    if (deviation > kOdd) result.far.push_back({j, deviation, cluster.Usual(j, rulers[j])});
+    if (deviation > result.widest.deviation) result.widest = {j, deviation};
   }
   result.cluster = cluster.id;
-  result.usual = cluster.Usual(result.input, rulers[result.input]);
+  result.widest.usual = cluster.Usual(result.widest.input, rulers[result.widest.input]);
   return result;
 }
 
 // A row that is odd for the nearest cluster may be ordinary for a wider one further off.
 Strangeness CompareWithClusters(std::span<const double> row, int64_t nearest,
                                 const AdaptiveState& state) {
-  const Strangeness at_nearest = Compare(row, *state.lineage.Find(nearest), state.rulers);
-  if (at_nearest.deviation <= kOdd) return at_nearest;
+  Strangeness at_nearest = Compare(row, *state.lineage.Find(nearest), state.rulers);
+  if (at_nearest.widest.deviation <= kOdd) {
+    if (state.lineage.IsLarge(nearest)) return at_nearest;
+    // A piece of a long tail may pass for a small cluster, and must not hide that tail.
+    constexpr double kInTail = 5;
+    for (const Cluster& cluster : state.lineage.clusters) {
+      if (cluster.weight < 4 * kLargeCluster) continue;
+      Strangeness in_tail = Compare(row, cluster, state.rulers);
+      if (!in_tail.far.empty() && in_tail.widest.deviation < kInTail) return in_tail;
+    }
+    return at_nearest;
+  }
   for (const Cluster& cluster : state.lineage.clusters) {
-    const Strangeness elsewhere = Compare(row, cluster, state.rulers);
-    if (elsewhere.deviation <= kOdd) return elsewhere;
+    Strangeness elsewhere = Compare(row, cluster, state.rulers);
+    if (elsewhere.widest.deviation <= kOdd) return elsewhere;
   }
   return at_nearest;
 }
@@ -55,32 +63,67 @@ Strangeness CompareWithClusters(std::span<const double> row, int64_t nearest,
 void CompareWithStrays(std::span<const double> row, std::span<const int> strays,
                        const AdaptiveState& state, Strangeness& result) {
   double weight = 0;
-  for (const int i : strays) weight += state.granules[i].weight;
+  double surplus = 0;
+  for (const int i : strays) {
+    weight += state.granules[i].weight;
+    surplus += state.granules[i].surplus;
+  }
+  // The row itself adds one to the surplus.
+  if (surplus + 1 < kBirthSurplus && weight < kLargeCluster) return;
   if (weight < 0.75 * BirthWeight(state.granules)) return;
   const Cluster crowd{RobustMoments(state.granules, strays), 0, {}};
-  const double deviation = Compare(row, crowd, state.rulers).deviation;
-  result.deviation = std::min(result.deviation, deviation);
+  const double deviation = Compare(row, crowd, state.rulers).widest.deviation;
+  result.widest.deviation = std::min(result.widest.deviation, deviation);
+  for (Departure& each : result.far) each.deviation = std::min(each.deviation, deviation);
+  std::erase_if(result.far, [](const Departure& each) { return each.deviation <= kOdd; });
   result.is_at_home |= deviation <= kOdd;
 }
 
-// The mean squared distance. It uses up `distances`.
-double DistanceToNearestRows(std::span<float> distances, std::span<const Granule> granules) {
+// A level that has held for all the recent rows is a new state, even if it lies too close to its
+// cluster for a granule of its own, or the cluster has not been measured since.
+void CompareWithRecentRows(std::span<const double> row, const AdaptiveState& state,
+                           Strangeness& result) {
+  const Cluster& cluster = *state.lineage.Find(result.cluster);
+  const auto has_held = [&](const Departure& departure) {
+    const int j = departure.input;
+    const bool is_above = row[j] > cluster.center[j];
+    double most = 0;
+    for (size_t at = j; at < state.recent.size(); at += row.size()) {
+      const double deviation = cluster.Deviation(j, state.rulers[j], state.recent[at]);
+      if (deviation <= kOdd || (state.recent[at] > cluster.center[j]) != is_above) return false;
+      most = std::max(most, deviation);
+    }
+    return departure.deviation <= 2 * most;
+  };
+  if (std::erase_if(result.far, has_held) == 0) return;
+  if (result.far.empty()) {
+    result.widest.deviation = kOdd;
+    result.is_at_home = true;
+  } else {
+    result.widest = std::ranges::max(result.far, {}, &Departure::deviation);
+  }
+}
+
+// The mean squared distance.
+double DistanceToNearestRows(std::span<const float> distances, std::span<const Granule> granules) {
   WeightedMean mean;
-  for (double wanted = kNearestShare * TotalWeight(granules); wanted > 0;) {
-    const int i = LeastOf(distances);
-    mean.Add(std::exchange(distances[i], kOutOfReach), std::min(wanted, granules[i].weight));
+  double wanted = kNearestShare * TotalWeight(granules);
+  for (int i = NextNearest(distances); i >= 0; i = NextNearest(distances, i)) {
+    mean.Add(distances[i], std::min(wanted, granules[i].weight));
     wanted -= granules[i].weight;
+    if (wanted <= 0) break;
   }
   return mean.value();
 }
 
 // The squared distance that is left after one ordinary step in each input, such as a flag's flip.
+// `left_out` is an input, or -1.
 double DistanceBeyondSteps(std::span<const double> row, const Granule& granule,
-                           std::span<const Ruler> rulers) {
+                           std::span<const Ruler> rulers, int left_out) {
   double sum = 0;
   for (int j = 0; j < Count(row); ++j) {
     const double gap = std::abs(row[j] - granule.center[j]) - rulers[j].usual_step();
-    if (gap > 0) sum += Square(rulers[j].Scaled(gap));
+    if (gap > 0 && j != left_out) sum += Square(rulers[j].Scaled(gap));
   }
   return sum;
 }
@@ -122,13 +165,13 @@ Strangeness AdaptiveLearner::Inspect(std::span<const double> row, Detail detail)
   if (granules.empty()) return {};
   const std::span<float> distances = space_.DistancesFrom(state_.rulers, row);
   const auto is_clustered = [&](int i) { return granules[i].cluster != 0; };
-  int home = LeastOf(distances);
+  int home = NextNearest(distances);
   std::vector<int> strays;  // nearer than any cluster
   if (!is_clustered(home)) {
     std::vector<float> masked(distances.begin(), distances.end());
     home = space_.Nearest(masked, is_clustered);
     for (int i = 0; home >= 0 && i < Count(granules); ++i) {
-      if (distances[i] < distances[home]) strays.push_back(i);
+      if (!is_clustered(i) && distances[i] < distances[home]) strays.push_back(i);
     }
   }
   Strangeness result;
@@ -136,9 +179,17 @@ Strangeness AdaptiveLearner::Inspect(std::span<const double> row, Detail detail)
     result = Compare(row, WholeStream(state_), state_.rulers);
   } else {
     result = CompareWithClusters(row, granules[home].cluster, state_);
-    const double beyond = DistanceBeyondSteps(row, granules[home], state_.rulers) / kHomeReach;
-    result.is_at_home = beyond <= reach() || beyond <= 2 * granules[home].Scatter(state_.rulers);
+    const auto is_near = [&](int left_out) {
+      const double beyond =
+          DistanceBeyondSteps(row, granules[home], state_.rulers, left_out) / kHomeReach;
+      return beyond <= reach() || beyond <= 2 * granules[home].Scatter(state_.rulers);
+    };
+    result.is_at_home = is_near(-1);
+    result.is_at_home_otherwise = !result.far.empty() && is_near(result.widest.input);
+    // A small cluster has too few granules to show a shape.
+    result.is_at_home |= result.widest.deviation <= kOdd && !state_.lineage.IsLarge(result.cluster);
     if (!strays.empty()) CompareWithStrays(row, strays, state_, result);
+    if (!result.far.empty()) CompareWithRecentRows(row, state_, result);
   }
   if (detail == Detail::kFull || !result.is_at_home) {
     result.distance = std::sqrt(DistanceToNearestRows(distances, granules) / reach());

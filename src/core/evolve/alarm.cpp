@@ -34,6 +34,10 @@ double BinnedQuantile(std::span<const int> counts, double share) {
   return LowEdge(bin) + (LowEdge(bin + 1) - LowEdge(bin)) * rest / std::max(counts[bin], 1);
 }
 
+double ScoreBetween(double value, double usual, double rare) {
+  return value <= usual ? value / usual : 1 + 2 * (value - usual) / (rare - usual);
+}
+
 }  // namespace
 
 void Gauge::Observe(double value) { ++counts[BinOf(value)]; }
@@ -59,8 +63,45 @@ void Gauge::Calibrate(double least_rare) {
   for (int& count : counts) count /= 2;
 }
 
-double Gauge::Score(double value) const {
-  return value <= usual ? value / usual : 1 + 2 * (value - usual) / (rare - usual);
+double Gauge::Score(double value) const { return ScoreBetween(value, usual, rare); }
+
+void Tails::Observe(std::span<const Departure> far) {
+  // Faults lie mostly beyond this, and must not make a tail look long.
+  constexpr double kWild = 6;
+  if (rows == kMostRows) {
+    rows /= 2;
+    for (int& count : counts) count /= 2;
+  }
+  ++rows;
+  // One step along correlated inputs says little about each of them.
+  if (far.size() > 3) return;
+  for (const Departure& departure : far) {
+    if (departure.deviation >= kWild) continue;
+    if (departure.input >= Count(counts)) counts.resize(departure.input + 1);
+    ++counts[departure.input];
+  }
+}
+
+// An exponential input has 0.7% of its rows in the count, and a log-normal one over 1%.
+bool Tails::IsLong(int input) const { return CountOf(input) > 1 + 0.002 * rows; }
+
+double Tails::Bar(int input, double common_bar) const {
+  constexpr double kShortTail = 0.0015;  // of the rows
+  constexpr double kHighestBarOfShortTail = 7;
+  constexpr double kHighestBarOfLongTail = 25;
+  constexpr double kRowsOfDoubt = 100;
+  // It takes 500 rows without a far one to show that a tail is short, unless it is plain which
+  // one or two inputs have raised the common bar.
+  const auto long_tails =
+      std::ranges::count_if(Indices(Count(counts)), [&](int j) { return IsLong(j); });
+  const bool is_blameless = long_tails >= 1 && long_tails <= 2 && !IsLong(input) &&
+                            3 * CountOf(input) < std::ranges::max(counts);
+  if (is_blameless || CountOf(input) + 0.75 < kShortTail * rows) {
+    return std::min(common_bar, kHighestBarOfShortTail);
+  }
+  // Of a power law, about 1 row in 2,000 lies beyond this.
+  const double bar = Strangeness::kFar + 3000 * (CountOf(input) - 1) / (rows + kRowsOfDoubt);
+  return std::max(common_bar, std::min(bar, kHighestBarOfLongTail));
 }
 
 bool Alarm::Samples(int64_t rows) {
@@ -72,7 +113,8 @@ bool Alarm::Samples(int64_t rows) {
 
 void Alarm::Observe(const Strangeness& strangeness) {
   distance.Observe(strangeness.distance);
-  deviation.Observe(strangeness.deviation);
+  deviation.Observe(strangeness.widest.deviation);
+  tails.Observe(strangeness.far);
 }
 
 void Alarm::CalibrateIfDue(int64_t rows) {
@@ -82,12 +124,25 @@ void Alarm::CalibrateIfDue(int64_t rows) {
   deviation.Calibrate(kLeastRareDeviation);
 }
 
-std::optional<double> Alarm::Score(const Strangeness& strangeness, int64_t rows) const {
+std::optional<Alarm::Verdict> Alarm::Judge(const Strangeness& strangeness, int64_t rows) const {
   if (rows < kWarmUpRows) return std::nullopt;
-  double far = distance.Score(strangeness.distance);
-  // The rows of a small cluster are far from most others. They rank high, but stay below 3.
-  if (strangeness.is_at_home && far > 2) far = kRareScore - 1 / (far - 1);
-  return std::max(far, deviation.Score(strangeness.deviation));
+  const Departure& widest = strangeness.widest;
+  Verdict verdict{deviation.Score(std::min(widest.deviation, Strangeness::kFar)), widest};
+  for (const Departure& departure : strangeness.far) {
+    const double bar = tails.Bar(departure.input, deviation.rare);
+    const double usual =
+        bar < deviation.rare ? std::min(deviation.usual, Strangeness::kFar) : deviation.usual;
+    const double score = ScoreBetween(departure.deviation, usual, bar);
+    if (score > verdict.score) verdict = {score, departure};
+  }
+  const double far = distance.Score(strangeness.distance);
+  const bool is_at_home =
+      strangeness.is_at_home || (strangeness.is_at_home_otherwise && tails.IsLong(widest.input));
+  // The rows of a small cluster are far from most others. They rank high, but raise no alert.
+  const double remote = std::max(far, strangeness.distance / distance.usual);
+  const double capped = remote <= 2 ? remote : kRareScore - 1 / (remote - 1);
+  verdict.score = std::max({verdict.score, capped, is_at_home ? 0 : far});
+  return verdict;
 }
 
 }  // namespace granular

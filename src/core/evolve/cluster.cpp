@@ -28,6 +28,7 @@ double Cluster::Width(int input, const Ruler& ruler) const {
 double Cluster::Deviation(int input, const Ruler& ruler, double value) const {
   // There is nothing to measure the first change of a constant by, but it is worth an alert.
   constexpr double kOfAConstant = 16;
+  constexpr double kFineStep = 1e-3;
   constexpr double kMost = 1e9;
   double gap = std::abs(value - center[input]);
   double width = Width(input, ruler);
@@ -36,7 +37,9 @@ double Cluster::Deviation(int input, const Ruler& ruler, double value) const {
     width = ruler.spread;
   }
   if (gap <= width) return gap > 0 ? gap / width : 0;
-  if (variance[input] == 0 && ruler.usual_step() == 0) return kOfAConstant;
+  if (variance[input] == 0 && ruler.usual_step() <= kFineStep * ruler.spread) {
+    return std::max(kOfAConstant, ruler.Scaled(gap));
+  }
   return gap < kMost * width ? gap / width : kMost;
 }
 

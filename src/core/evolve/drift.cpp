@@ -16,9 +16,21 @@ Anchor AnchorOf(const Cluster& cluster, std::span<const Ruler> rulers) {
   return anchor;
 }
 
+// A piece of a long tail may pass for a cluster, and wanders as rows come and go.
+bool IsInTailOf(const Cluster& cluster, const Cluster& other, std::span<const Ruler> rulers) {
+  constexpr double kTimesHeavier = 6;
+  constexpr double kLongestTail = 10;  // in widths
+  if (other.id == cluster.id || other.weight < kTimesHeavier * cluster.weight) return false;
+  for (int j = 0; j < Count(rulers); ++j) {
+    if (other.Deviation(j, rulers[j], cluster.center[j]) > kLongestTail) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-std::optional<Event> WatchDrift(Cluster& cluster, std::span<const Ruler> rulers) {
+std::optional<Event> WatchDrift(Cluster& cluster, std::span<const Cluster> others,
+                                std::span<const Ruler> rulers) {
   if (!cluster.anchor) {
     if (cluster.weight >= kLeastAnchorWeight) cluster.anchor = AnchorOf(cluster, rulers);
     return std::nullopt;
@@ -48,6 +60,10 @@ std::optional<Event> WatchDrift(Cluster& cluster, std::span<const Ruler> rulers)
     return std::nullopt;
   }
   if (widths <= kWidthsToReport) return std::nullopt;
+  const auto has_it_in_tail = [&](const Cluster& other) {
+    return IsInTailOf(cluster, other, rulers);
+  };
+  if (std::ranges::any_of(others, has_it_in_tail)) return std::nullopt;
   const Event moved{.kind = EventKind::kMoved,
                     .cluster_id = cluster.id,
                     .score = widths,

@@ -8,8 +8,6 @@
 namespace granular {
 namespace {
 
-constexpr int kStateVersion = 1;
-
 std::vector<Column> Checked(std::vector<Column> inputs) {
   if (inputs.empty()) {
     throw Error(Fault::kBadData, "there is no column to learn from",
@@ -82,15 +80,17 @@ void Evolver::Judge(std::span<const double> row, std::vector<Event>* events) {
   const bool needs_all = is_sampled || settings_.alert_above < Alarm::kRareScore;
   const Strangeness strangeness =
       Inspect(row, needs_all ? Detail::kFull : Detail::kEnoughForRareScores);
+  // Judged first, so that the event agrees with the score that the row had before it was learned.
+  const std::optional<Alarm::Verdict> verdict =
+      events != nullptr ? alarm_.Judge(strangeness, rows) : std::nullopt;
   if (is_sampled) alarm_.Observe(strangeness);
-  const std::optional<double> score = alarm_.Score(strangeness, rows);
-  if (events == nullptr || !score || *score <= settings_.alert_above) return;
+  if (!verdict || verdict->score <= settings_.alert_above) return;
   events->push_back({.kind = EventKind::kAnomaly,
                      .cluster_id = strangeness.cluster,
-                     .score = score,
-                     .input = strangeness.input,
-                     .value = row[strangeness.input],
-                     .usual = strangeness.usual});
+                     .score = verdict->score,
+                     .input = verdict->cause.input,
+                     .value = row[verdict->cause.input],
+                     .usual = verdict->cause.usual});
 }
 
 // A label beyond the limits counts as unknown.
@@ -127,19 +127,14 @@ void Evolver::Restore(EvolvedState state) {
 
 std::string Evolver::Save() const {
   Packing packing;
-  int version = kStateVersion;
   EvolvedState state = State();
-  packing.Field("version", version);
   packing.Field("state", state);
   return packing.Take();
 }
 
 void Evolver::Load(std::string_view bytes) {
   Packing packing(bytes);
-  int version = 0;
   EvolvedState state;
-  packing.Field("version", version);
-  packing.Require(version == kStateVersion, "version", "is not one that this release reads");
   packing.Field("state", state);
   packing.RequireEnd();
   Restore(std::move(state));
@@ -163,7 +158,8 @@ std::optional<std::string_view> Evolver::Classify(std::span<const double> row) c
 }
 
 std::optional<double> Evolver::Anomaly(std::span<const double> row) const {
-  return alarm_.Score(Inspect(row, Detail::kFull), rows_learned());
+  const auto verdict = alarm_.Judge(Inspect(row, Detail::kFull), rows_learned());
+  return verdict ? std::optional(verdict->score) : std::nullopt;
 }
 
 std::vector<BoxRule> Evolver::Rules() const {

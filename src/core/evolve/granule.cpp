@@ -12,6 +12,7 @@ void Granule::Take(std::span<const double> row) {
   }
   Add(row);
   ++rows;
+  surplus += 1;
 }
 
 void Granule::Merge(const Granule& other) {
@@ -19,6 +20,7 @@ void Granule::Merge(const Granule& other) {
   const double share = other.weight / weight;
   for (size_t j = 0; j < inner.size(); ++j) inner[j] += share * (other.inner[j] - inner[j]);
   rows += other.rows;
+  surplus += other.surplus;
   last_row = std::max(last_row, other.last_row);
   if (label == 0) label = other.label;
   if (cluster == 0) cluster = other.cluster;
@@ -53,10 +55,17 @@ double TotalWeight(std::span<const Granule> granules) {
   return total;
 }
 
-int FindGranule(std::span<const Granule> granules, int64_t id) {
-  const auto found = std::ranges::lower_bound(granules, id, {}, &Granule::id);
-  if (found == granules.end() || found->id != id) return -1;
-  return static_cast<int>(found - granules.begin());
+GranuleIndex::GranuleIndex(std::span<const Granule> granules) : granules_(granules) {
+  last_places_.fill(-1);
+  for (int i = 0; i < Count(granules); ++i) {
+    last_places_[granules[i].id % kSlots] = static_cast<int16_t>(i);
+  }
+}
+
+int GranuleIndex::Find(int64_t id) const {
+  int place = last_places_[id % kSlots];
+  while (place >= 0 && granules_[place].id > id) --place;
+  return place >= 0 && granules_[place].id == id ? place : -1;
 }
 
 }  // namespace granular

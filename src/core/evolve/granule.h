@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,7 @@ struct Border {
 // Some rows that lie close together.
 struct Granule : Moments {
   static constexpr int kMostBorders = 8;
+  static constexpr double kMostSurplus = 32;
 
   std::vector<double> inner;  // the half-widths of the inner box
   std::vector<Border> borders;
@@ -25,6 +27,10 @@ struct Granule : Moments {
   int64_t last_row = 0;
   int label = 0;  // 0 is none, here and below
   int64_t cluster = 0;
+  // Its rows beyond the trickle that rare faults bring. Weights fade too soon to tell a state of 3%
+  // of the rows from faults in 1%, but over time the one builds up a surplus and the other does
+  // not.
+  double surplus = 0;
 
   bool Admits(int other_label) const {
     return label == other_label || label == 0 || other_label == 0;
@@ -40,7 +46,20 @@ struct Granule : Moments {
 
 double TotalWeight(std::span<const Granule> granules);
 
-// The place of a granule in a list by rising id, or -1.
-int FindGranule(std::span<const Granule> granules, int64_t id);
+// Finds granules by id. The list must outlive it, and its ids must rise.
+class GranuleIndex {
+ public:
+  explicit GranuleIndex(std::span<const Granule> granules);
+
+  // The place in the list, or -1.
+  int Find(int64_t id) const;
+
+ private:
+  static constexpr size_t kSlots = 1024;
+
+  std::span<const Granule> granules_;
+  // By the low bits of the id. Searching alone took a tenth of the time to learn noise.
+  std::array<int16_t, kSlots> last_places_{};
+};
 
 }  // namespace granular

@@ -9,15 +9,43 @@ void GranuleSpace::PlaceAll(std::span<const Ruler> rulers, std::span<const Granu
 
 void GranuleSpace::Place(std::span<const Ruler> rulers, int index, const Granule& granule) {
   if (index == cloud_.size()) cloud_.Resize(index + 1);
-  for (int j = 0; j < Count(rulers); ++j) cloud_(index, j) = rulers[j].Measure(granule.center[j]);
+  float* values = &cloud_(index, 0);
+  for (size_t j = 0; j < rulers.size(); ++j) {
+    values[j * kCloudStep] = rulers[j].Measure(granule.center[j]);
+  }
+}
+
+void GranuleSpace::Measure(std::span<const Ruler> rulers, std::span<const double> row) const {
+  for (size_t j = 0; j < rulers.size(); ++j) point_[j] = rulers[j].Measure(row[j]);
+  distances_.resize(cloud_.padded_size());
 }
 
 std::span<float> GranuleSpace::DistancesFrom(std::span<const Ruler> rulers,
                                              std::span<const double> row) const {
-  for (int j = 0; j < Count(rulers); ++j) point_[j] = rulers[j].Measure(row[j]);
-  distances_.resize(cloud_.padded_size());
+  Measure(rulers, row);
   SquaredDistances(cloud_, point_.data(), distances_.data());
   return distances_;
+}
+
+GranuleSpace::Surroundings GranuleSpace::Around(std::span<const Ruler> rulers,
+                                                std::span<const double> row) const {
+  Measure(rulers, row);
+  const auto [nearest, second] = TwoNearest(cloud_, point_.data(), distances_.data());
+  return {distances_, nearest, second};
+}
+
+std::vector<float> GranuleSpace::DistancesFromMean(std::span<const int> members,
+                                                   std::span<const float> weights) const {
+  float total = 0;
+  for (const int i : members) total += weights[i];
+  std::ranges::fill(point_, 0);
+  for (const int i : members) {
+    const float share = weights[i] / total;
+    for (int j = 0; j < Count(point_); ++j) point_[j] += share * cloud_(i, j);
+  }
+  std::vector<float> distances(cloud_.padded_size());
+  SquaredDistances(cloud_, point_.data(), distances.data());
+  return distances;
 }
 
 float GranuleSpace::Distance(int first, int second) const {
@@ -27,15 +55,6 @@ float GranuleSpace::Distance(int first, int second) const {
     sum += gap * gap;
   }
   return sum;
-}
-
-Grid<float> GranuleSpace::PairDistances() const {
-  Grid<float> pairs(cloud_.size(), cloud_.padded_size());
-  for (int i = 0; i < cloud_.size(); ++i) {
-    for (int j = 0; j < cloud_.dimensions(); ++j) point_[j] = cloud_(i, j);
-    SquaredDistances(cloud_, point_.data(), pairs[i].data());
-  }
-  return pairs;
 }
 
 }  // namespace granular

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/evolve/granule.h"
-#include "core/kernels/cloud.h"
+#include "core/kernels/neighbours.h"
 
 namespace granular {
 
@@ -25,28 +25,36 @@ class GranuleSpace {
   // To each granule, padded with kOutOfReach; valid until the next call. NaN inputs are left out.
   std::span<float> DistancesFrom(std::span<const Ruler> rulers, std::span<const double> row) const;
 
+  // The same for a row without NaN, with the two nearest granules or -1.
+  struct Surroundings {
+    std::span<float> distances;
+    int nearest;
+    int second;
+  };
+  Surroundings Around(std::span<const Ruler> rulers, std::span<const double> row) const;
+
+  // From the weighted mean of some granules.
+  std::vector<float> DistancesFromMean(std::span<const int> members,
+                                       std::span<const float> weights) const;
+
   float Distance(int first, int second) const;
   // A padded row for each granule.
-  Grid<float> PairDistances() const;
+  Grid<float> PairDistances() const { return granular::PairDistances(cloud_); }
 
   // The nearest granule that `suits`, or -1. Others may be put out of reach.
   template <class Suits>
   int Nearest(std::span<float> distances, Suits suits) const {
-    const int nearest = Nearest(distances);
+    const int nearest = NextNearest(distances);
     if (nearest < 0 || suits(nearest)) return nearest;
     for (int i = 0; i < cloud_.size(); ++i) {
       if (!suits(i)) distances[i] = kOutOfReach;
     }
-    return Nearest(distances);
-  }
-
-  static int Nearest(std::span<const float> distances) {
-    if (distances.empty()) return -1;
-    const int nearest = LeastOf(distances);
-    return distances[nearest] != kOutOfReach ? nearest : -1;
+    return NextNearest(distances);
   }
 
  private:
+  void Measure(std::span<const Ruler> rulers, std::span<const double> row) const;
+
   Cloud cloud_;
   mutable std::vector<float> point_;
   mutable std::vector<float> distances_;

@@ -1,51 +1,33 @@
 #include "core/evolve/grouping.h"
 
-#include <map>
 #include <utility>
 
 #include "core/cluster/peaks.h"
-#include "core/evolve/granule_space.h"
+#include "core/evolve/valley.h"
 
 namespace granular {
 namespace {
 
-constexpr int kLinks = 4;
 constexpr double kLongestLink = 3.5 * 3.5;  // in squared radii
-constexpr double kJoinRatio = 0.9;
-// A valley must be much deeper to part a cluster than to keep two apart, or ids would churn.
-// The more granules a cluster has, the deeper the valleys that chance alone leaves in it.
-constexpr double kSlackWithin = 1;
-constexpr double kSlackPerGranule = 0.013;
-constexpr double kEnoughRows = 350;
-constexpr double kSlackBetween = 0.25;
 // Where rows run on evenly from one granule to the next, about this share lies on their border.
 constexpr double kEvenBorder = 1.0 / 6;
 
-// From each granule to its nearest, and to those that it has a border with. Each comes once.
-std::vector<Edge> EdgesOf(std::span<const Granule> granules, const Grid<float>& pairs,
-                          double reach) {
-  const int count = Count(granules);
-  std::vector<Edge> edges;
-  edges.reserve(count * kLinks);
-  Grid<char> is_linked(count, count);
-  const auto link = [&](int i, int l) {
-    const Edge edge{std::min(i, l), std::max(i, l)};
-    if (std::exchange(is_linked[edge.first][edge.second], 1) == 0) edges.push_back(edge);
-  };
-  std::vector<float> distances;
-  for (int i = 0; i < count; ++i) {
-    distances.assign(pairs[i].begin(), pairs[i].end());
-    distances[i] = kOutOfReach;
-    for (int links = 0; links < kLinks; ++links) {
-      const int nearest = LeastOf(distances);
-      if (std::exchange(distances[nearest], kOutOfReach) > kLongestLink * reach) break;
-      link(i, nearest);
-    }
-    for (const Border& border : granules[i].borders) {
-      if (const int other = FindGranule(granules, border.other); other >= 0) link(i, other);
-    }
-  }
-  return edges;
+// The square root of a density has about the same error at any height, so the depth of a valley is
+// kJoinRatio * sqrt(lower side) - sqrt(floor).
+constexpr double kJoinRatio = 0.9;
+
+// The depths that keep two clusters apart. They must be much greater to part one, or ids would
+// churn.
+constexpr double kDepthBetween = 0.25;
+constexpr double kPooledDepthBetween = 0.2;
+constexpr double kDepthWithin = 1;
+constexpr double kPooledDepthWithin = 0.9;
+// Among many granules, and among few rows, chance leaves deeper valleys.
+constexpr double kDepthPerGranule = 0.013;
+constexpr double kEnoughRows = 350;
+
+double DepthOf(double lower_side, double floor) {
+  return kJoinRatio * std::sqrt(lower_side) - std::sqrt(floor);
 }
 
 // From 0 if no rows lie between two granules, to 1 if they do not thin out there.
@@ -54,62 +36,175 @@ double Contact(const Granule& first, const Granule& second) {
   return border > 0 ? border / (kEvenBorder * std::sqrt(first.weight * second.weight)) : 0;
 }
 
-// As JoinPeaks does, but with a slack that depends on the clusters that the peaks were in.
-std::vector<int> JoinWithMemory(std::span<const Granule> granules,
-                                std::span<const double> densities, std::vector<Saddle> saddles) {
-  // Among few rows, chance leaves deep valleys too.
-  const double least_slack = kSlackWithin + std::max(0.0, 1 - TotalWeight(granules) / kEnoughRows);
-  std::map<int64_t, int> sizes;
-  for (const Granule& granule : granules) ++sizes[granule.cluster];
-  std::vector<int> peaks = Indices(Count(granules));
-  const auto peak_of = [&](int granule) {
-    while (peaks[granule] != granule) granule = peaks[granule] = peaks[peaks[granule]];
-    return granule;
-  };
-  std::ranges::sort(saddles, [](const Saddle& a, const Saddle& b) {
-    return a.level != b.level ? a.level > b.level : a.edge < b.edge;
-  });
-  for (const Saddle& saddle : saddles) {
-    int high = peak_of(saddle.edge.first);
-    int low = peak_of(saddle.edge.second);
-    if (high == low) continue;
-    if (std::pair(-densities[low], low) < std::pair(-densities[high], high)) std::swap(high, low);
-    const int64_t cluster = granules[low].cluster;
-    const bool were_together = cluster != 0 && cluster == granules[high].cluster;
-    const double slack =
-        were_together ? least_slack + kSlackPerGranule * sizes[cluster] : kSlackBetween;
-    if (std::sqrt(saddle.level) >= kJoinRatio * std::sqrt(densities[low]) - slack)
-      peaks[low] = high;
+class Grouping {
+ public:
+  Grouping(std::span<Granule> granules, const GranuleSpace& space, const Graining& grain)
+      : granules_(granules),
+        space_(space),
+        grain_(grain),
+        total_weight_(TotalWeight(granules)),
+        pairs_(space.PairDistances()),
+        neighbours_(NeighboursOfEach(pairs_)),
+        weights_(pairs_.columns()),
+        densities_(granules.size()) {
+    std::ranges::transform(granules, weights_.begin(), &Granule::weight);
+    for (int i = 0; i < count(); ++i) {
+      densities_[i] = DensityHalfway(i, i);
+      for (int& other : neighbours_[i]) {
+        if (other >= 0 && !MayLink(i, other)) other = -1;
+      }
+    }
   }
-  for (int& peak : peaks) peak = peak_of(peak);
-  return peaks;
-}
 
-}  // namespace
+  std::vector<int> Peaks() {
+    FindHills();
+    const std::vector<int> joined = JoinPeaks(
+        densities_, SaddlesBetweenHills(), [&](const Meeting& meeting) { return Joins(meeting); });
+    std::vector<int> peaks = hills_;
+    for (int& peak : peaks) peak = joined[peak];
+    return peaks;
+  }
 
-std::vector<int> GroupGranules(std::span<const Granule> granules, const Grid<float>& pairs,
-                               double reach, double bandwidth) {
-  std::vector<float> weights(pairs.columns());
-  std::ranges::transform(granules, weights.begin(), &Granule::weight);
-  const auto between = [&](int i, int l) -> double {
-    return DensityBetween(pairs[i].data(), pairs[l].data(), pairs[i][l], weights,
-                          static_cast<float>(bandwidth));
-  };
-  std::vector<double> densities(granules.size());
-  for (int i = 0; i < Count(granules); ++i) densities[i] = between(i, i);
+ private:
+  int count() const { return Count(granules_); }
+
+  double Density(const float* from_first, const float* from_second, float gap) const {
+    return DensityBetween(from_first, from_second, gap, weights_,
+                          static_cast<float>(grain_.bandwidth));
+  }
+
+  double DensityHalfway(int i, int l) const {
+    return Density(pairs_[i].data(), pairs_[l].data(), pairs_[i][l]);
+  }
+
+  bool Touch(int i, int l) const {
+    return pairs_[i][l] < std::max(grain_.extents[i], grain_.extents[l]);
+  }
+
+  // Without a link there is no test, so a gap that opens within a cluster must be wider.
+  bool MayLink(int i, int l) const {
+    const bool are_together =
+        granules_[i].cluster != 0 && granules_[i].cluster == granules_[l].cluster;
+    return pairs_[i][l] <= (are_together ? 2 : 1) * kLongestLink * grain_.reach || Touch(i, l);
+  }
 
   // Among many inputs, granules lie so far apart that the kernel finds a valley between any two.
   // The rows on their border show whether there is one.
-  const std::vector<Edge> edges = EdgesOf(granules, pairs, reach);
-  std::vector<Saddle> saddles;
-  saddles.reserve(edges.size());
-  for (const Edge& edge : edges) {
-    const auto [i, l] = edge;
-    const double lower_end = std::min(densities[i], densities[l]);
-    const double middle = std::max(between(i, l), lower_end * Contact(granules[i], granules[l]));
-    saddles.push_back({edge, std::min(lower_end, middle)});
+  double LevelBetween(int i, int l) const {
+    const double lower_end = std::min(densities_[i], densities_[l]);
+    if (Touch(i, l)) return lower_end;
+    const double middle = DensityHalfway(i, l);
+    if (middle >= lower_end) return lower_end;
+    return std::clamp(lower_end * Contact(granules_[i], granules_[l]), middle, lower_end);
   }
-  return JoinWithMemory(granules, densities, std::move(saddles));
+
+  // Each granule follows the nearest denser one that no dip parts it from. That settles most of
+  // them, and leaves few saddles to measure.
+  void FindHills() {
+    hills_ = Indices(count());
+    for (int i = 0; i < count(); ++i) {
+      for (const int other : neighbours_[i]) {
+        if (other < 0 || densities_[other] <= densities_[i]) continue;
+        if (LevelBetween(i, other) < Square(kJoinRatio) * densities_[i]) continue;
+        hills_[i] = other;
+        break;
+      }
+    }
+    for (int& top : hills_) {
+      while (hills_[top] != top) top = hills_[top];
+    }
+  }
+
+  // The highest between each two hills, among the links from each granule to its nearest and to
+  // those that it has a border with.
+  std::vector<Saddle> SaddlesBetweenHills() {
+    std::vector<int> numbers(count());
+    int hill_count = 0;
+    for (int i = 0; i < count(); ++i) numbers[i] = hills_[i] == i ? hill_count++ : 0;
+    Grid<int> places(hill_count, hill_count, -1);
+    std::vector<Saddle> saddles;
+    const auto link = [&](int i, int l) {
+      if (l < 0 || hills_[i] == hills_[l]) return;
+      const Edge edge{std::min(hills_[i], hills_[l]), std::max(hills_[i], hills_[l])};
+      int& place = places[numbers[edge.first]][numbers[edge.second]];
+      if (place < 0) {
+        place = Count(saddles);
+        saddles.push_back({edge, 0});
+      }
+      double& level = saddles[place].level;
+      if (std::min(densities_[i], densities_[l]) > level) {
+        level = std::max(level, LevelBetween(i, l));
+      }
+    };
+    const GranuleIndex index(granules_);
+    for (int i = 0; i < count(); ++i) {
+      for (const int other : neighbours_[i]) link(i, other);
+      std::erase_if(granules_[i].borders, [&](const Border& border) {
+        const int other = index.Find(border.other);
+        link(i, other);
+        return other < 0;
+      });
+    }
+    return saddles;
+  }
+
+  bool Joins(const Meeting& meeting) const {
+    const int64_t cluster = granules_[meeting.low].cluster;
+    const int64_t other_cluster = granules_[meeting.high].cluster;
+    const double depth = DepthOf(densities_[meeting.low], meeting.level);
+    if (cluster != 0 && other_cluster != 0 && cluster != other_cluster) {
+      return depth <= kDepthBetween && PooledDepth(meeting) <= kPooledDepthBetween;
+    }
+    if (depth <= 0 || cluster == 0) return depth <= kDepthWithin;
+    const auto size = std::ranges::count(granules_, cluster, &Granule::cluster);
+    const double youth = std::max(0.0, 1 - total_weight_ / kEnoughRows);
+    return depth <= kDepthWithin + youth + kDepthPerGranule * static_cast<double>(size) &&
+           PooledDepth(meeting) <= kPooledDepthWithin + 0.8 * youth;
+  }
+
+  // Of the valley between the two groups as wholes; 0 if they are too light or too curved to tell.
+  double PooledDepth(const Meeting& meeting) const {
+    constexpr double kLeastWeight = 16;
+    std::array<std::vector<int>, 2> members;
+    std::array<double, 2> weights{};
+    for (int i = 0; i < count(); ++i) {
+      const int peak = meeting.peaks[hills_[i]];
+      if (peak != meeting.low && peak != meeting.high) continue;
+      const int side = peak == meeting.low ? 0 : 1;
+      members[side].push_back(i);
+      weights[side] += weights_[i];
+    }
+    if (std::min(weights[0], weights[1]) < kLeastWeight) return 0;
+    const std::vector<float> from_low = space_.DistancesFromMean(members[0], weights_);
+    const std::vector<float> from_high = space_.DistancesFromMean(members[1], weights_);
+    // The mean of a curved group lies where its rows are not.
+    const double least_density = std::max(meeting.level, 0.4 * densities_[meeting.low]);
+    for (const float* from_mean : {from_low.data(), from_high.data()}) {
+      if (Density(from_mean, from_mean, 0) <= least_density) return 0;
+    }
+    WeightedMean gap;
+    for (const int i : members[0]) gap.Add(from_high[i] - from_low[i], weights_[i]);
+    const Valley valley = ValleyBetween(from_low, from_high, gap.value(),
+                                        std::span(weights_).first(count()), grain_.bandwidth);
+    return DepthOf(valley.lower_side, valley.floor);
+  }
+
+  std::span<Granule> granules_;
+  const GranuleSpace& space_;
+  const Graining& grain_;
+  double total_weight_;
+  Grid<float> pairs_;
+  std::vector<Neighbours> neighbours_;  // those within a link's length
+  std::vector<float> weights_;          // padded
+  std::vector<double> densities_;
+  std::vector<int> hills_;  // the top of each granule's
+};
+
+}  // namespace
+
+std::vector<int> GroupGranules(std::span<Granule> granules, const GranuleSpace& space,
+                               const Graining& grain) {
+  return Grouping(granules, space, grain).Peaks();
 }
 
 }  // namespace granular

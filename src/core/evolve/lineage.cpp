@@ -17,8 +17,14 @@ constexpr double kMostTraded = 0.25;
 struct Group {
   std::vector<int> members;
   double weight = 0;
+  double surplus = 0;
   int64_t id = 0;
   int64_t parent = 0;  // the old cluster that gave it most
+
+  bool Reaches(double share, double birth_weight) const {
+    return weight >= share * birth_weight &&
+           (surplus >= share * kBirthSurplus || weight >= kLargeCluster);
+  }
 };
 
 // The weight that a group takes over from an old cluster.
@@ -29,11 +35,14 @@ struct Legacy {
 };
 
 std::vector<Group> GroupsOf(std::span<const Granule> granules, std::span<const int> peaks,
-                            double least_weight) {
+                            double birth_weight) {
   std::vector<Group> groups(granules.size());
-  for (int i = 0; i < Count(granules); ++i) groups[peaks[i]].weight += granules[i].weight;
   for (int i = 0; i < Count(granules); ++i) {
-    if (groups[peaks[i]].weight >= least_weight) groups[peaks[i]].members.push_back(i);
+    groups[peaks[i]].weight += granules[i].weight;
+    groups[peaks[i]].surplus += granules[i].surplus;
+  }
+  for (int i = 0; i < Count(granules); ++i) {
+    if (groups[peaks[i]].Reaches(0.5, birth_weight)) groups[peaks[i]].members.push_back(i);
   }
   std::erase_if(groups, [](const Group& group) { return group.members.empty(); });
   return groups;
@@ -95,15 +104,10 @@ double BirthWeight(std::span<const Granule> granules) {
   return std::max(kBirthWeight, kBirthShare * TotalWeight(granules));
 }
 
-const Cluster* Lineage::Find(int64_t id) const {
-  const auto found = std::ranges::lower_bound(clusters, id, {}, &Cluster::id);
-  return found != clusters.end() && found->id == id ? &*found : nullptr;
-}
-
 void Lineage::Update(std::span<Granule> granules, std::span<const int> peaks,
                      std::span<const Ruler> rulers, std::vector<Event>& events) {
   const double birth_weight = BirthWeight(granules);
-  std::vector<Group> groups = GroupsOf(granules, peaks, birth_weight / 2);
+  std::vector<Group> groups = GroupsOf(granules, peaks, birth_weight);
   const std::vector<Legacy> legacies = LegaciesOf(granules, groups);
   Inherit(legacies, groups);
 
@@ -111,7 +115,7 @@ void Lineage::Update(std::span<Granule> granules, std::span<const int> peaks,
   for (Granule& granule : granules) granule.cluster = 0;
   for (int g = 0; g < Count(groups); ++g) {
     Group& group = groups[g];
-    if (group.id == 0 && group.weight < birth_weight) continue;
+    if (group.id == 0 && !group.Reaches(1, birth_weight)) continue;
     if (group.id == 0) group.id = ++ids_used;
     for (const int i : group.members) granules[i].cluster = group.id;
     Cluster cluster{RobustMoments(granules, group.members), group.id, {}};
@@ -127,7 +131,8 @@ void Lineage::Update(std::span<Granule> granules, std::span<const int> peaks,
         ExcuseShift(cluster, parent->center);
       }
     }
-    if (const std::optional<Event> moved = WatchDrift(cluster, rulers)) events.push_back(*moved);
+    if (const std::optional<Event> moved = WatchDrift(cluster, before.clusters, rulers))
+      events.push_back(*moved);
     clusters.push_back(std::move(cluster));
   }
   std::ranges::sort(clusters, {}, &Cluster::id);

@@ -11,13 +11,20 @@ namespace granular {
 namespace {
 
 // No list or text in a state is longer, so damaged bytes cannot ask for much memory.
-constexpr int kLongestList = 1024;
+constexpr int kLongestList = 4096;
 
 uint64_t LowByteFirst(uint64_t bits) {
   return std::endian::native == std::endian::little ? bits : __builtin_bswap64(bits);
 }
 
 }  // namespace
+
+Packing::Packing() { Field("version", version_); }
+
+Packing::Packing(std::string_view bytes) : reading_(true), rest_(bytes) {
+  Field("version", version_);
+  Require(version_ >= 1 && version_ <= kNewestVersion, key_, "is not one that this release reads");
+}
 
 void Packing::Value(int& value) {
   int64_t wide = value;

@@ -15,10 +15,12 @@ namespace granular {
 // doubles with the low byte first. Nothing that is read is trusted.
 class Packing {
  public:
-  Packing() = default;
-  explicit Packing(std::string_view bytes) : reading_(true), rest_(bytes) {}
+  // Both begin with the version.
+  Packing();
+  explicit Packing(std::string_view bytes);
 
   bool reading() const { return reading_; }
+  int version() const { return version_; }
 
   template <class T>
   void Field(std::string_view key, T& value) {
@@ -48,6 +50,8 @@ class Packing {
   std::string Take() { return std::move(bytes_); }
 
  private:
+  static constexpr int kNewestVersion = 2;
+
   void Value(int& value);
   void Value(int64_t& value);
   void Value(double& value) { Numbers({&value, 1}); }
@@ -73,6 +77,7 @@ class Packing {
   [[noreturn]] static void Fail(std::string_view key, std::string_view problem);
 
   bool reading_ = false;
+  int version_ = kNewestVersion;
   std::string_view rest_;
   std::string bytes_;
   std::string_view key_;

@@ -219,8 +219,7 @@ Strangeness PublishedLearner::Inspect(std::span<const double> row, Detail /*deta
   const int input = WidestInput(row, granule.center);
   return {.distance = std::sqrt(SquaredGap(row, granule.center) / Count(row)) / epsilon_,
           .cluster = granule.id,
-          .input = input,
-          .usual = OuterRange(granule, input)};
+          .widest = {.input = input, .usual = OuterRange(granule, input)}};
 }
 
 std::vector<BoxRule> PublishedLearner::Rules() const {

@@ -9,7 +9,9 @@ namespace granular {
 // Follows the level and the spread of one input, so that inputs in any units can be compared.
 struct Ruler {
   static constexpr double kLeastSpread = 1e-300;
-  static constexpr double kFarthest = 1e6;  // in spreads
+  static constexpr double kFarthest = 1e6;          // in spreads
+  static constexpr double kNegligibleGrain = 1e-6;  // of the spread
+  static constexpr double kFirstRates = 8;          // over the number of changes
 
   double mean = 0;
   double spread = 0;  // the mean absolute deviation; 0 until the input has varied
@@ -25,23 +27,25 @@ struct Ruler {
 
   void Start(double x) { mean = lowest = highest = previous = x; }
 
-  // Repeats are passed over, or a value that seldom changes would shrink its spread to nothing.
-  void Follow(double x, double least_rate) {
-    if (x == previous) return;
+  // Repeats are passed over, or a value that seldom changes would shrink its spread to nothing. The
+  // rate has fallen to its least after `slowing_changes`, which saves a division.
+  void Follow(double x, double least_rate, int64_t slowing_changes) {
     const double step = std::abs(x - previous);
+    if (!(step > 0)) return;
     if (changes == 0) {
       grain = step;
-      spread = step / 2;
+      spread = std::max(step / 2, kLeastSpread);
       mean += (x - mean) / 2;
     } else {
+      double rate = least_rate;
+      if (changes < slowing_changes)
+        rate = std::max(kFirstRates / static_cast<double>(changes + 16), rate);
       // Clamped, so that one wild value counts for little.
       const double error = std::min(std::max(x - mean, -4 * spread), 4 * spread);
-      const double rate = std::max(8 / static_cast<double>(changes + 16), least_rate);
-      RefineGrain(step);
+      if (grain > kNegligibleGrain * spread) RefineGrain(step);
       mean += rate * error;
-      spread += rate * (std::abs(error) - spread);
+      spread = std::max(spread + rate * (std::abs(error) - spread), kLeastSpread);
     }
-    spread = std::max(spread, kLeastSpread);
     lowest = std::min(lowest, x);
     highest = std::max(highest, x);
     previous = x;
@@ -51,12 +55,11 @@ struct Ruler {
   // One round of Euclid's algorithm. The least step would not do: rows that take turns between two
   // states never make a small one.
   void RefineGrain(double step) {
-    constexpr double kNegligible = 1e-6;  // of the spread
     constexpr double kRoundingError = 1e-3;
     grain = std::min(grain, step);
-    if (grain <= kNegligible * spread || step >= 1e9 * grain) return;
+    if (step >= 1e9 * grain) return;
     const double grains = step / grain;
-    const double rest = std::abs(grains - std::floor(grains + 0.5));
+    const double rest = std::abs(grains - static_cast<double>(static_cast<int64_t>(grains + 0.5)));
     if (rest > kRoundingError) grain *= rest;
   }
 

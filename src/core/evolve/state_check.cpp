@@ -69,6 +69,12 @@ void CheckGauge(const Gauge& gauge) {
   Within("rare", gauge.rare, 1.01 * gauge.usual, 1e6);
 }
 
+void CheckTails(const Tails& tails, int inputs) {
+  Within("rows", tails.rows, 0, Tails::kMostRows);
+  Length("counts", Count(tails.counts), 0, inputs);
+  for (const int count : tails.counts) Within("counts", count, 0, tails.rows);
+}
+
 void CheckRuler(const Ruler& ruler, int64_t rows) {
   Within("lowest", ruler.lowest, -kMaxReading, kMaxReading);
   Within("highest", ruler.highest, ruler.lowest, kMaxReading);
@@ -92,12 +98,16 @@ void CheckMoments(const Moments& moments, int inputs) {
 void CheckGranule(const Granule& granule, const Lineage& lineage, int inputs, int labels) {
   CheckMoments(granule, inputs);
   EachWithin("inner", granule.inner, inputs, 0, kMostWidth);
+  Within("surplus", granule.surplus, 0, kMostWeight);
   Within("label", granule.label, 0, labels);
   if (granule.cluster != 0 && lineage.Find(granule.cluster) == nullptr) {
     Fail("cluster", "must be the id of one of the clusters");
   }
   Length("borders", Count(granule.borders), 0, Granule::kMostBorders);
-  for (const Border& border : granule.borders) Within("weight", border.weight, 0, kMostWeight);
+  for (const Border& border : granule.borders) {
+    Within("other", border.other, 0, kMaxCount);
+    Within("weight", border.weight, 0, kMostWeight);
+  }
 }
 
 void CheckAdaptive(const AdaptiveState& state, const EvolveSettings& settings, int inputs,
@@ -107,6 +117,10 @@ void CheckAdaptive(const AdaptiveState& state, const EvolveSettings& settings, i
   Within("alignment", state.alignment, 0, 1);
   Within("alignments", state.alignments, 0, state.rows);
   EachWithin("last_step", state.last_step, inputs, -Ruler::kFarthest, Ruler::kFarthest);
+  if (!state.recent.empty()) {
+    EachWithin("recent", state.recent, AdaptiveState::kRecentRows * inputs, -kMostPlace,
+               kMostPlace);
+  }
   Length("rulers", Count(state.rulers), inputs, inputs);
   for (const Ruler& ruler : state.rulers) CheckRuler(ruler, state.rows);
 
@@ -159,6 +173,7 @@ void CheckState(const EvolvedState& state, const EvolveSettings& settings, int i
   CheckLabels(state.labels);
   CheckGauge(state.alarm.distance);
   CheckGauge(state.alarm.deviation);
+  CheckTails(state.alarm.tails, inputs);
   if (state.published.has_value() != settings.published ||
       state.adaptive.has_value() == settings.published) {
     Fail(settings.published ? "published" : "adaptive",

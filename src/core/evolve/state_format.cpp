@@ -4,6 +4,30 @@
 
 // Each function serves an Archive and a Packing. The order of the fields is the packed format.
 namespace granular {
+namespace {
+
+// A field that the first packed version lacks, as a document may.
+template <class T>
+void Added(Archive& archive, std::string_view key, T& value, const T& fallback) {
+  archive.Optional(key, value, fallback);
+}
+
+template <class T>
+void Added(Packing& packing, std::string_view key, T& value, const T& fallback) {
+  if (packing.version() > 1) {
+    packing.Field(key, value);
+  } else {
+    value = fallback;
+  }
+}
+
+}  // namespace
+
+template <class Format>
+void Transfer(Format& format, Tails& tails) {
+  format.Field("rows", tails.rows);
+  format.Field("counts", tails.counts);
+}
 
 template <class Format>
 void Transfer(Format& format, Gauge& gauge) {
@@ -40,6 +64,7 @@ void Transfer(Format& format, Granule& granule) {
   format.Optional("label", granule.label);
   format.Optional("cluster", granule.cluster);
   format.Field("weight", granule.weight);
+  Added(format, "surplus", granule.surplus, granule.weight);
   format.Field("center", granule.center);
   format.Field("inner", granule.inner);
   if (granule.rows > 1) {
@@ -76,6 +101,7 @@ void Transfer(Format& format, AdaptiveState& state) {
   format.Field("alignment", state.alignment);
   format.Field("alignments", state.alignments);
   format.Field("last_step", state.last_step);
+  Added(format, "recent", state.recent, {});
   format.Field("rulers", state.rulers);
   format.Field("granules", state.granules);
   format.Field("clusters", state.lineage.clusters);
@@ -108,6 +134,7 @@ void TransferState(Format& format, EvolvedState& state) {
   format.Optional("labels", state.labels);
   format.Field("distance", state.alarm.distance);
   format.Field("deviation", state.alarm.deviation);
+  Added(format, "tails", state.alarm.tails, {});
   format.Field("adaptive", state.adaptive);
   format.Field("published", state.published);
 }
