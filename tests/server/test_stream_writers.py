@@ -86,6 +86,23 @@ def test_a_commit_can_be_cancelled_while_it_learns(db: Connection) -> None:
     assert seen(db) == value(db, "SELECT count(*) FROM feed") == 5
 
 
+def test_loads_that_overlap_leave_no_backlog(db: Connection) -> None:
+    create_feed(db)
+    db.execute(rows(60, "i % 6"))
+    settling = "SELECT count(*) FROM pg_locks WHERE locktype = 'object' AND mode = 'ExclusiveLock'"
+    with connect(db.info.dbname) as first, connect(db.info.dbname) as second:
+        first.execute(f"BEGIN; {rows(500_000)}")
+        second.execute(f"BEGIN; {rows(50_000, '3 + i % 3')}")
+        with ThreadPoolExecutor() as pool:
+            commit = pool.submit(first.execute, "COMMIT")
+            while not commit.done() and value(db, settling) == 0:
+                pass
+            second.execute("COMMIT")
+            commit.result()
+    assert value(db, "SELECT count(*) FROM granular_stream_s WHERE part = 1") == 0
+    assert seen(db) == 550_060
+
+
 def test_long_transactions_lose_no_rows(db: Connection) -> None:
     """More of them than a model can list one by one, all older than many rewrites of it."""
     create_feed(db)

@@ -20,6 +20,7 @@ constexpr double kModelBytesPerRow = 128;
 constexpr double kFewestRowsPerRewrite = 64;
 constexpr size_t kMostRememberedKeys = 100'000;
 constexpr size_t kMostQueuedBytes = size_t{4} << 20;
+constexpr size_t kBacklogBytes = size_t{64} << 10;
 
 // None for a key that has no model.
 std::optional<size_t> ModelBytes(Stream& stream, Store& store, Lane lane) {
@@ -100,7 +101,7 @@ void WarnOrRethrow(const Stream& stream, const std::exception_ptr& failure) {
 
 // In a subtransaction, so that a damaged model cannot fail the commit. Nothing may be thrown while
 // it is open: the server cannot recover from one that is left open inside a commit.
-bool TryToSettle(const Stream& stream, const RowFeed& rows) {
+bool TryToSettle(const Stream& stream, const std::function<void(Store&)>& settle) {
   if (!LockForSettling(stream, /*wait=*/false)) return false;
   MemoryContext memory = CurrentMemoryContext;
   ResourceOwner owner = CurrentResourceOwner;
@@ -108,8 +109,7 @@ bool TryToSettle(const Stream& stream, const RowFeed& rows) {
   MemoryContextSwitchTo(memory);
   std::exception_ptr failure;
   try {
-    WithLatestStore(
-        stream, [&](Store& store) { Replay(stream, store, Replay::Mode::kSettle).Run({}, rows); });
+    WithLatestStore(stream, settle);
     CallServer(ReleaseCurrentSubTransaction);
   } catch (...) {
     failure = std::current_exception();
@@ -119,6 +119,35 @@ bool TryToSettle(const Stream& stream, const RowFeed& rows) {
   CurrentResourceOwner = owner;
   if (failure) WarnOrRethrow(stream, failure);
   return !failure;
+}
+
+// The lanes in which loads have piled up. None if there are too many keys to look through.
+std::vector<Lane> Backlogs(Store& store, int64_t most_keys) {
+  if (LoadTotals(store).keys > most_keys) return {};
+  std::vector<Lane> lanes = store.Lanes();
+  std::erase_if(lanes, [&](Lane lane) {
+    return QueuedBytes(store, lane, LoadWatermark(store, lane)) < kBacklogBytes;
+  });
+  return lanes;
+}
+
+// Loads that commit while another is being learned can only queue their rows. Whichever load has
+// the lock last learns those too, so that no writer of single rows is left to pay for them.
+void CatchUp(const Stream& stream, const RowLog& own_rows) {
+  constexpr int kMostRounds = 4;
+  // Looking at a key takes about as long as learning this many bytes of rows.
+  constexpr int64_t kBytesPerKey = 512;
+  bool is_behind = true;
+  const auto settle = [&](Store& store) {
+    const std::vector<Lane> lanes = Backlogs(store, own_rows.size() / kBytesPerKey);
+    is_behind =
+        !lanes.empty() || QueuedBytes(store, kCommonLane, LoadTotals(store).mark) >= kBacklogBytes;
+    if (is_behind)
+      Replay(stream, store, Replay::Mode::kSettle).Run(lanes, [](const RowVisitor&) {});
+  };
+  for (int round = 0; round < kMostRounds && is_behind; ++round) {
+    if (!TryToSettle(stream, settle)) return;
+  }
 }
 
 }  // namespace
@@ -138,13 +167,17 @@ void CommitRows(const Stream& captured_for, const RowLog& rows, bool may_settle)
         });
       };
     };
-    if (may_settle && (all_due || !due.empty()) && TryToSettle(*stream, rows_that_are(true))) {
+    const auto settle = [&](Store& latest) {
+      Replay(*stream, latest, Replay::Mode::kSettle).Run({}, rows_that_are(true));
+    };
+    if (may_settle && (all_due || !due.empty()) && TryToSettle(*stream, settle)) {
       for (const Lane lane : due) stream->model_bytes.erase(lane);
       if (!all_due) EnqueueRows(*stream, store, rows_that_are(false));
     } else {
       EnqueueRows(*stream, store, [&](const RowVisitor& visit) { rows.Visit(visit); });
     }
   });
+  if (may_settle && rows.spilled()) CatchUp(*stream, rows);
 }
 
 }  // namespace granular::stream

@@ -31,6 +31,12 @@ void VisitQueue(Store& store, Lane lane, const Watermark& mark,
 
 }  // namespace
 
+size_t QueuedBytes(Store& store, Lane lane, const Watermark& mark) {
+  size_t bytes = 0;
+  VisitQueue(store, lane, mark, [&](const Entry& entry) { bytes += entry.bytes; });
+  return bytes;
+}
+
 Replay::Replay(const Stream& stream, Store& store, Mode mode)
     : stream_(stream),
       store_(store),

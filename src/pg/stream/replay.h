@@ -13,6 +13,8 @@ namespace granular::stream {
 using RowFeed = std::function<void(const RowVisitor&)>;
 using ModelVisitor = std::function<void(const KeyModel&)>;
 
+size_t QueuedBytes(Store& store, Lane lane, const Watermark& mark);
+
 // Brings models up to date with their pending rows. Reading and settling both go through here, so a
 // read shows exactly what settling would store.
 //

@@ -7,15 +7,16 @@
 extern "C" {
 #include "access/detoast.h"
 #include "access/genam.h"
+#include "access/heapam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "access/tableam.h"
 #include "access/xact.h"
-#include "catalog/indexing.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_index.h"
 #include "miscadmin.h"
+#include "storage/lmgr.h"
 #include "storage/lock.h"
 #include "utils/fmgroids.h"
 #include "utils/rel.h"
@@ -91,11 +92,10 @@ class Store::Scan {
   template <class Visit>
   void Run(ScanDirection direction, const Visit& visit) {
     SnapshotData undead{};
-    Relation index = nullptr;
     SysScanDesc scan = CallServer([&] {
       InitNonVacuumableSnapshot(undead, GlobalVisTestFor(store_.table_));
-      index = index_open(store_.index_, AccessShareLock);
-      return systable_beginscan_ordered(store_.table_, index, &undead, key_count_, keys_.data());
+      return systable_beginscan_ordered(store_.table_, store_.index_, &undead, key_count_,
+                                        keys_.data());
     });
     while (HeapTuple tuple =
                CallServer([&] { return systable_getnext_ordered(scan, direction); })) {
@@ -108,10 +108,7 @@ class Store::Scan {
       tuple_ = tuple;
       if (!visit()) break;
     }
-    CallServer([&] {
-      systable_endscan_ordered(scan);
-      index_close(index, NoLock);
-    });
+    CallServer([&] { systable_endscan_ordered(scan); });
   }
 
   bool visible() const { return visible_; }
@@ -153,12 +150,19 @@ Store::Shape Store::Inspect(Relation table) {
   });
 }
 
-Store::Store(const Stream& stream, Snapshot snapshot) : index_(stream.index), snapshot_(snapshot) {
-  table_ = CallServer([&] { return table_open(stream.table, NoLock); });
+Store::Store(const Stream& stream, Snapshot snapshot) : snapshot_(snapshot) {
+  CallServer([&] {
+    table_ = table_open(stream.table, NoLock);
+    const bool may_write = CheckRelationLockedByMe(table_, RowExclusiveLock, false);
+    index_ = index_open(stream.index, may_write ? RowExclusiveLock : AccessShareLock);
+  });
 }
 
 void Store::Close() {
-  CallServer([&] { table_close(table_, NoLock); });
+  CallServer([&] {
+    index_close(index_, NoLock);
+    table_close(table_, NoLock);
+  });
 }
 
 // Backwards, so that the versions which an old snapshot keeps alive cost nothing.
@@ -237,10 +241,29 @@ void Store::Insert(Lane lane, Part part, int64_t position, std::string_view data
           Int64GetDatum(lane), Int16GetDatum(static_cast<int16>(part)), Int64GetDatum(position),
           TimestampTzGetDatum(NextMoment()), bytes};
       std::array<bool, kData> nulls{};
-      CatalogTupleInsert(table_,
-                         heap_form_tuple(RelationGetDescr(table_), values.data(), nulls.data()));
+      HeapTuple tuple = heap_form_tuple(RelationGetDescr(table_), values.data(), nulls.data());
+      simple_heap_insert(table_, tuple);
+      IndexEntry(values.data(), nulls.data(), &tuple->t_self);
     });
   });
+}
+
+// Every index is a plain B-tree on the first attributes, so none needs the executor's set-up.
+void Store::IndexEntry(Datum* values, bool* nulls, ItemPointer place) {
+  ::List* indexes = RelationGetIndexList(table_);
+  for (int i = 0; i < list_length(indexes); ++i) {
+    const Oid oid = list_nth_oid(indexes, i);
+    Relation index = oid == RelationGetRelid(index_) ? index_ : index_open(oid, RowExclusiveLock);
+    if (index->rd_index->indisready) {
+      if (index != index_ && !IsLikePrimaryKey(index)) {
+        elog(ERROR, "index \"%s\" does not suit a stream", RelationGetRelationName(index));
+      }
+      index_insert(index, values, nulls, place, table_,
+                   index->rd_index->indisunique ? UNIQUE_CHECK_YES : UNIQUE_CHECK_NO,
+                   /*indexUnchanged=*/false, /*indexInfo=*/nullptr);
+    }
+    if (index != index_) index_close(index, NoLock);
+  }
 }
 
 void Store::Delete(const Entry& entry) {

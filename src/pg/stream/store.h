@@ -62,8 +62,10 @@ class Store {
  private:
   class Scan;
 
+  void IndexEntry(Datum* values, bool* nulls, ItemPointer place);
+
   Relation table_ = nullptr;
-  Oid index_;
+  Relation index_ = nullptr;
   Snapshot snapshot_;
 };
 
