@@ -145,6 +145,14 @@ def test_partitions(db: Connection) -> None:
     assert db.execute("SELECT active, rows_seen FROM granular.streams").fetchall() == [(True, 221)]
 
 
+def test_a_backfill_that_fails_leaves_no_file(db: Connection) -> None:
+    db.execute(f"{FEED}; {rows(100_000)}; SET temp_file_limit = '3MB'; SET work_mem = '64MB'")
+    with db.transaction():
+        with pytest.raises(psycopg.errors.ConfigurationLimitExceeded), db.transaction():
+            db.execute("SELECT granular.create_stream('s', 'feed', backfill_by => 'id')")
+        assert value(db, "SELECT count(*) FROM pg_ls_tmpdir()") == 0
+
+
 def test_backfill_learns_in_order_and_raises_no_events(db: Connection) -> None:
     db.execute(f"{FEED}; {rows(SPILLING)}; UPDATE feed SET a = a + 1e6 WHERE id % 5000 = 0")
     db.execute(f"""BEGIN; {rows(5)};

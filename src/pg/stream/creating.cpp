@@ -129,7 +129,7 @@ Datum BackfillStream(FunctionCallInfo fcinfo) {
   const Oid source = PG_GETARG_OID(1);
   RequireReader(source, name);
   ChangeStream(source, name, Right::kOwner, [&](const Stream& stream, Store& store) {
-    RowLog rows;
+    RowLog rows(RowLog::Life::kStatement);
     CaptureQuery(stream, BackfillQuery(stream, TextOf(PG_GETARG_DATUM(2))), rows);
     Replay(stream, store, Replay::Mode::kBackfill).Run({}, [&](const RowVisitor& visit) {
       rows.Visit(visit);

@@ -15,11 +15,10 @@ namespace {
 
 constexpr size_t kMemoryBytes = size_t{2} << 20;
 
-// It must outlive the statement and the subtransaction.
-File OpenTransactionFile() {
+File OpenFile(RowLog::Life life) {
   PrepareTempTablespaces();
   ResourceOwner owner = CurrentResourceOwner;
-  CurrentResourceOwner = TopTransactionResourceOwner;
+  if (life == RowLog::Life::kTransaction) CurrentResourceOwner = TopTransactionResourceOwner;
   const File file = OpenTemporaryFile(false);
   CurrentResourceOwner = owner;
   return file;
@@ -41,7 +40,7 @@ void RowLog::Append(const CapturedRow& row) {
 }
 
 void RowLog::Spill() {
-  if (file_ < 0) file_ = CallServer(OpenTransactionFile);
+  if (file_ < 0) file_ = CallServer([&] { return OpenFile(life_); });
   CallServer([&] {
     CheckTransfer(FileWrite(file_, tail_.data(), static_cast<int>(tail_.size()), file_bytes(),
                             WAIT_EVENT_BUFFILE_WRITE),
@@ -110,7 +109,7 @@ void RowLog::AbortSubtransaction(SubTransactionId id) {
 
 void RowLog::Close() {
   if (file_ >= 0) CallServer([&] { FileClose(file_); });
-  *this = {};
+  *this = RowLog(life_);
 }
 
 }  // namespace granular::stream

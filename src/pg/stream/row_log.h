@@ -12,6 +12,10 @@ namespace granular::stream {
 // The rows that a transaction has inserted, in memory up to a limit and then in a temporary file.
 class RowLog {
  public:
+  // How long the file may last.
+  enum class Life { kTransaction, kStatement };
+  explicit RowLog(Life life = Life::kTransaction) : life_(life) {}
+
   void Append(const CapturedRow& row);
   void Visit(const RowVisitor& visit) const;
 
@@ -45,6 +49,7 @@ class RowLog {
   void Spill();
   void VisitBlock(std::string_view block, int64_t end, const RowVisitor& visit) const;
 
+  Life life_;
   int file_ = -1;
   std::vector<int64_t> block_ends_;  // in the file; a block holds whole rows
   std::string tail_;
