@@ -87,10 +87,18 @@ BEGIN
     ' WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_threshold = 1000,'
     '       vacuum_truncate = off, toast.vacuum_truncate = off)',
     name, 'granular_index_' || stream);
-  -- Row security without a policy keeps a GRANT ON ALL TABLES from revealing the rows.
+  -- Row security keeps a GRANT ON ALL TABLES from revealing the rows.
   EXECUTE format(
     'ALTER TABLE %s ALTER data SET STORAGE external, ALTER data SET STATISTICS 0,'
     ' ENABLE ROW LEVEL SECURITY', name);
+  -- For pg_dump --enable-row-security by a role that may read the whole source anyway. pg_dump
+  -- refuses to read views.
+  EXECUTE format(
+    'CREATE POLICY backups ON %s FOR SELECT TO pg_read_all_data USING (tableoid IN ('
+    '  SELECT s.oid FROM pg_class s JOIN pg_class c USING (relnamespace, relowner)'
+    '  JOIN pg_trigger t ON t.tgrelid = c.oid AND t.tgname = s.relname AND t.tgparentid = 0'
+    '  WHERE s.relname = %L AND NOT row_security_active(c.oid)))',
+    name, 'granular_stream_' || stream);
   EXECUTE format('COMMENT ON TABLE %s IS %L', name,
                  'the models, pending rows and events of a granular stream; do not change it');
   EXECUTE format('ALTER TABLE %s OWNER TO %s', name, class.relowner::regrole);

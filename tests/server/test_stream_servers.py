@@ -180,6 +180,22 @@ def test_an_ordinary_owner_dumps_and_restores(
                     admin.execute(f"REASSIGN OWNED BY {owner} TO CURRENT_USER")
 
 
+def test_a_role_that_reads_all_data_dumps(db: Connection, new_database: Callable[..., str]) -> None:
+    create_feed(db)
+    db.execute(rows(900))
+    leave_rows_pending(db, 100)
+    with roles(db, 1) as (backup,):
+        db.execute(f"GRANT pg_read_all_data TO {backup}")
+        command = ["pg_dump", "--enable-row-security", "-U", backup, db.info.dbname]
+        dump = subprocess.check_output(command)
+        with connect(new_database()) as copy:
+            restore = ["psql", "-q", "-vON_ERROR_STOP=1", copy.info.dsn]
+            subprocess.run(restore, input=dump, check=True)
+            assert copy.execute(CONTENT).fetchall() == db.execute(CONTENT).fetchall()
+        db.execute(f"ALTER TABLE feed ENABLE ROW LEVEL SECURITY; SET ROLE {backup}")
+        assert value(db, "SELECT count(*) FROM granular_stream_s") == 0
+
+
 def test_a_dump_of_the_source_alone(db: Connection, new_database: Callable[..., str]) -> None:
     create_feed(db)
     dump = subprocess.check_output(["pg_dump", "--table=feed", db.info.dbname])
