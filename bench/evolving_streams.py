@@ -71,6 +71,16 @@ def dirty(random: np.random.Generator) -> Stream:
     return np.c_[x, np.full(ROWS, 42), random.random(ROWS) < 0.01], groups
 
 
+GENERATED: list[Callable[[np.random.Generator], Stream]] = [rbf, noisy, moons, raw20, dirty]
+
+
+def overlapping(random: np.random.Generator) -> Stream:
+    """Two blobs 4 standard deviations apart. The best possible boundary scores 0.91."""
+    groups = random.integers(2, size=ROWS)
+    step = 4 * np.exp(2j * np.pi * random.random())
+    return np.outer(groups, [step.real, step.imag]) + random.standard_normal((ROWS, 2)), groups
+
+
 def twin_gaussians(random: np.random.Generator) -> Stream:
     """Two blobs at (4, 4) and (6, 6) for 200 rows, which then turn 90 degrees in 200 more."""
     groups = random.integers(2, size=400)
@@ -80,7 +90,7 @@ def twin_gaussians(random: np.random.Generator) -> Stream:
 
 
 def healthy(random: np.random.Generator, law: str, rows: int, columns: int) -> NDArray[Any]:
-    """A stream in which nothing happens. Only "three states" is not of standard deviation 1."""
+    """A stream in which nothing happens. Its states lie at multiples of 40."""
     noise = random.standard_normal((rows, columns))
     laws: dict[str, Callable[[], NDArray[Any]]] = {
         "normal": lambda: noise,
@@ -88,5 +98,9 @@ def healthy(random: np.random.Generator, law: str, rows: int, columns: int) -> N
         "exponential": lambda: random.exponential(size=noise.shape),
         "correlated": lambda: 0.95 * random.standard_normal((rows, 1)) + 0.31 * noise,
         "three states": lambda: noise + 40 * random.integers(3, size=(rows, 1)),
+        "a state of 3%": lambda: noise + 40 * (random.random((rows, 1)) < 0.03),
+        "one spiky column": lambda: np.c_[np.exp(noise[:, 0]), noise[:, 1:]],
+        "log-normal": lambda: np.exp(noise),
+        "Student's t, 3 degrees": lambda: random.standard_t(3, noise.shape),
     }
     return laws[law]()
