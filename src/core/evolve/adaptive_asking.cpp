@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/base/lists.h"
 #include "core/evolve/adaptive.h"
 
 namespace granular {
@@ -186,8 +187,11 @@ Strangeness AdaptiveLearner::Inspect(std::span<const double> row, Detail detail)
     };
     result.is_at_home = is_near(-1);
     result.is_at_home_otherwise = !result.far.empty() && is_near(result.widest.input);
-    // A small cluster has too few granules to show a shape.
-    result.is_at_home |= result.widest.deviation <= kOdd && !state_.lineage.IsLarge(result.cluster);
+    // A small cluster has too few granules to show a shape, and all its rows are far from most.
+    if (!result.is_at_home && result.far.empty()) {
+      const double large = std::max(kLargeCluster, kNearestShare * TotalWeight(granules));
+      result.is_at_home = state_.lineage.Find(result.cluster)->weight < large;
+    }
     if (!strays.empty()) CompareWithStrays(row, strays, state_, result);
     if (!result.far.empty()) CompareWithRecentRows(row, state_, result);
   }
@@ -225,8 +229,8 @@ std::vector<Outline> AdaptiveLearner::Clusters() const {
   std::vector<Outline> outlines;
   for (const Cluster& cluster : state_.lineage.clusters) {
     // The granules are up to date, and the cluster is as it was last grouped.
-    std::vector<int> members = Indices(Count(state_.granules));
-    std::erase_if(members, [&](int i) { return state_.granules[i].cluster != cluster.id; });
+    const std::vector<int> members = IndicesWhere(
+        Count(state_.granules), [&](int i) { return state_.granules[i].cluster == cluster.id; });
     if (members.empty()) {
       outlines.push_back(OutlineOf(cluster.id, cluster, state_.rulers));
     } else {

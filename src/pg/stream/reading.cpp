@@ -109,14 +109,14 @@ Datum StreamModels(FunctionCallInfo fcinfo) {
   PG_RETURN_VOID();
 }
 
-NullableDatum IdDatum(int64_t id) { return id == 0 ? kNull : Present(Int64GetDatum(id)); }
+NullableDatum IdOrNull(int64_t id) { return id == 0 ? kNull : Present(Int64GetDatum(id)); }
 
 void AddEvent(const ResultSet& result, const Stream& stream, int64_t id, const StreamEvent& event) {
   InScratchMemory([&] {
-    result.Add({IdDatum(id), Present(KeyToJsonb(event.key, stream.per)),
+    result.Add({IdOrNull(id), Present(KeyToJsonb(event.key, stream.per)),
                 Present(TimestampTzGetDatum(event.at)),
                 Present(TextDatum(NamesOf(event.kind)[static_cast<int>(event.kind)])),
-                IdDatum(event.cluster_id), IdDatum(event.other_id),
+                IdOrNull(event.cluster_id), IdOrNull(event.other_id),
                 event.row_key.empty() ? kNull : Present(KeyToJsonb(event.row_key, stream.row_key)),
                 NumberDatum(event.score), Present(TextDatum(event.reason))});
   });
