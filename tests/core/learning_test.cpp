@@ -181,5 +181,19 @@ RC_GTEST_PROP(Inference, MergingRulesWithoutConditionsChangesNoAnswer, (uint64_t
   for (const int k : {0, 1}) RC_ASSERT(std::abs(before.Infer(z)[k] - after.Infer(z)[k]) < 1e-10);
 }
 
+TEST(Learning, AWeakSignalInManyRowsStillEarnsRules) {
+  const auto signal = [](double a, double b) { return 0.3 * a + 0.15 * std::cos(2 * b); };
+  const auto rows = [&](int count, double noise) {
+    return Generate({"a", "b", "y"}, count, [&](Random& random) -> Record {
+      const double a = random.Normal();
+      const double b = random.Normal();
+      return {a, b, signal(a, b) + noise * random.Normal()};
+    });
+  };
+  const Dataset data = rows(40000, 1);
+  // A line is off by 0.106, which adds only 1% to its loss.
+  EXPECT_LT(Asker(FitModel(data, R"({"max_rules": 8})"), data.fields).Rmse(rows(1000, 0)), 0.05);
+}
+
 }  // namespace
 }  // namespace granular::test

@@ -11,6 +11,7 @@
 #include "core/learn/cluster_rows.h"
 #include "core/learn/describe_clusters.h"
 #include "core/learn/novelty.h"
+#include "core/learn/problem.h"
 #include "core/table/encoder.h"
 
 namespace granular {
@@ -38,8 +39,7 @@ std::vector<Rule> DefaultRules(const Model& model, const Table& table, const Opt
 
 std::vector<Rule> PublishedGranules(const WeightedRows& rows, const Options& options) {
   const Bodies bodies = PublishedGravity(rows.z, options.radius, options.delta);
-  const int most = static_cast<int>(
-      std::min<int64_t>(kMaxRules, kMaxParameters / ParameterCount(1, rows.features(), 0)));
+  const int most = AffordableRules(rows.features(), 0);
   if (bodies.count() > most) {
     throw Error(Fault::kOverLimit,
                 fmt::format(R"(option "radius" of {} gives {} clusters, and the limit is {})",

@@ -1,6 +1,7 @@
 #include "core/learn/features.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/learn/levels.h"
 #include "core/optimize/ridge.h"
 #include "core/table/encoder.h"
@@ -61,8 +62,7 @@ Feature NumberFeature(const Series& series, bool fenced) {
   feature.fill = Quantile(sorted, 0.5);
   const Range extent = feature.range = Extent(series.values);
   const Range by_rows = Fence(sorted, 100);
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  const Range by_values = Fence(sorted, 20);
+  const Range by_values = Fence(Distinct(sorted), 20);
   const Range fence{std::max(by_rows.low, by_values.low), std::min(by_rows.high, by_values.high)};
 
   std::vector<double> values = series.values;

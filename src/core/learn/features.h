@@ -7,7 +7,7 @@
 namespace granular {
 
 // Rows at the end of a table that are kept out of training until the number of rules is chosen.
-constexpr int ValidationRows(int rows) { return rows < 20 ? 0 : std::min(rows / 5, 8192); }
+constexpr int ValidationRows(int rows) { return rows < 20 ? 0 : std::min(rows / 5, 32768); }
 
 // Features for every input that varies: standardised numbers with wild cells fenced off, a 0/1
 // feature for each level, and one for each input that has gaps. Records the levels in the table's

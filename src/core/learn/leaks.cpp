@@ -5,6 +5,7 @@
 #include "core/base/cancel.h"
 #include "core/base/hash.h"
 #include "core/base/spelling.h"
+#include "core/learn/problem.h"
 
 namespace granular {
 namespace {
@@ -19,18 +20,11 @@ constexpr double kMostLabelChanges = 0.04;
 constexpr double kScreeningSlack = 5;
 constexpr int kMostNotes = 5;
 
-// The first rows, and more of any label that has few among them. They are shuffled, since those
-// would otherwise stand together among equal values.
+// Shuffled, since the rows of a rare label would otherwise stand together among equal values.
 std::vector<int> JudgedRows(const Table& table, int count) {
-  std::vector<int> rows = Indices(std::min(table.rows(), count));
-  if (!table.target.is_category()) return rows;
-  rows.clear();
-  std::vector<int> seen(table.target.levels.size());
-  const int least = count / std::max(Count(seen), 4);
-  for (int i = 0; i < table.rows(); ++i) {
-    const bool is_rare = seen[static_cast<int>(table.target.values[i])]++ < least;
-    if (i < count || is_rare) rows.push_back(i);
-  }
+  const int labels = Count(table.target.levels);
+  std::vector<int> rows = FirstRows(table, count, count / std::max(labels, 4));
+  if (labels == 0) return rows;
   for (int i = Count(rows) - 1; i > 0; --i) std::swap(rows[i], rows[SplitMix(0, i) % (i + 1)]);
   return rows;
 }

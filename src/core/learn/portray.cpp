@@ -2,6 +2,7 @@
 
 #include "core/base/cancel.h"
 #include "core/learn/conditions.h"
+#include "core/learn/problem.h"
 #include "core/learn/share_profile.h"
 
 namespace granular {
@@ -10,18 +11,6 @@ namespace {
 constexpr int kObservedRows = 8192;
 constexpr int kLeastRowsOfALabel = 256;
 constexpr int kMostCandidates = 64;
-
-// The first rows, and more of any label that has few among them.
-std::vector<int> ObservedRows(const Table& table) {
-  std::vector<int> counts(table.target.levels.size());
-  std::vector<int> rows;
-  for (int i = 0; i < table.rows(); ++i) {
-    const bool is_rare =
-        !counts.empty() && counts[static_cast<int>(table.target.values[i])]++ < kLeastRowsOfALabel;
-    if (i < kObservedRows || is_rare) rows.push_back(i);
-  }
-  return rows;
-}
 
 // Gives each label the weight that it has in the whole table.
 void RestoreLabelWeights(const Table& whole, Table& part) {
@@ -70,7 +59,7 @@ void ObserveNumbers(const Table& table, const Matrix& weights, Unit target_unit,
 }  // namespace
 
 Observed Observe(const Table& table, const Matrix& z) {
-  const std::vector<int> rows = ObservedRows(table);
+  const std::vector<int> rows = FirstRows(table, kObservedRows, kLeastRowsOfALabel);
   Observed observed{table.Subset(rows), z.Rows(rows)};
   if (table.target.is_category()) RestoreLabelWeights(table, observed.table);
   return observed;

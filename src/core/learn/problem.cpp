@@ -1,6 +1,7 @@
 #include "core/learn/problem.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/fuzzy/inference.h"
 
 namespace granular {
@@ -75,6 +76,26 @@ Matrix JointPoints(const Problem& problem, int rows, double target_factor) {
     points[i][d + (one_hot ? static_cast<int>(y) : 0)] = target_factor * (one_hot ? 1 : y);
   }
   return points;
+}
+
+std::vector<double> ColumnVariances(const Matrix& rows) {
+  std::vector<double> variances(rows.columns());
+  for (int j = 0; j < rows.columns(); ++j) {
+    WeightedMean mean;
+    WeightedMean square;
+    for (int i = 0; i < rows.rows(); ++i) mean.Add(rows[i][j], 1);
+    for (int i = 0; i < rows.rows(); ++i) square.Add(Square(rows[i][j] - mean.value()), 1);
+    variances[j] = square.value();
+  }
+  return variances;
+}
+
+std::vector<int> FirstRows(const Table& table, int count, int least_of_a_label) {
+  if (!table.target.is_category()) return Indices(std::min(table.rows(), count));
+  std::vector<int> seen(table.target.levels.size());
+  return IndicesWhere(table.rows(), [&](int i) {
+    return seen[static_cast<int>(table.target.values[i])]++ < least_of_a_label || i < count;
+  });
 }
 
 }  // namespace granular

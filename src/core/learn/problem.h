@@ -36,4 +36,15 @@ Matrix Outputs(std::span<const Rule> rules, const Matrix& z, int first, int last
 // The features of the first rows beside their target (one-hot for labels) times `target_factor`.
 Matrix JointPoints(const Problem& problem, int rows, double target_factor);
 
+std::vector<double> ColumnVariances(const Matrix& rows);
+
+// The first rows, and more of any label that has fewer than `least_of_a_label` among them.
+std::vector<int> FirstRows(const Table& table, int count, int least_of_a_label);
+
+// The most rules of this size that the limits allow.
+constexpr int AffordableRules(int features, int outputs) {
+  return static_cast<int>(
+      std::min<int64_t>(kMaxParameters / ParameterCount(1, features, outputs), kMaxRules));
+}
+
 }  // namespace granular

@@ -40,20 +40,12 @@ Matrix ClusteredPoints(const Problem& problem, bool joint) {
 void SolveLines(const Problem& problem, std::vector<Rule>& rules) {
   const int size = problem.features() + 1;
   const int outputs = problem.target.outputs();
-  Inference inference(rules, problem.features());
-  Matrix design(problem.rows(), Count(rules) * size);
   Matrix goals(problem.rows(), outputs);
   const bool one_hot = problem.target.has_labels();
   for (int i = 0; i < problem.rows(); ++i) {
-    PollCancel();
-    auto cell = design[i].begin();
-    for (const double share : inference.Fire(problem.z[i])) {
-      for (const double z : problem.z[i]) *cell++ = share * z;
-      *cell++ = share;
-    }
     goals[i][one_hot ? static_cast<int>(problem.y[i]) : 0] = one_hot ? 1 : problem.y[i];
   }
-  const Matrix solution = MinimumNormLeastSquares(design, goals);
+  const Matrix solution = MinimumNormLeastSquares(LineDesign(rules, problem.z, 0), goals);
   std::vector<double> coefficients(size);
   for (int r = 0; r < Count(rules); ++r) {
     for (int k = 0; k < outputs; ++k) {
@@ -64,6 +56,20 @@ void SolveLines(const Problem& problem, std::vector<Rule>& rules) {
 }
 
 }  // namespace
+
+Matrix LineDesign(std::span<const Rule> rules, const Matrix& z, int spare_rows) {
+  Inference inference(rules, z.columns());
+  Matrix design(z.rows() + spare_rows, Count(rules) * (z.columns() + 1));
+  for (int i = 0; i < z.rows(); ++i) {
+    PollCancel();
+    auto cell = design[i].begin();
+    for (const double share : inference.Fire(z[i])) {
+      for (const double value : z[i]) *cell++ = share * value;
+      *cell++ = share;
+    }
+  }
+  return design;
+}
 
 std::vector<Rule> PublishedRules(const Problem& problem, const Options& options) {
   const Matrix points = ClusteredPoints(problem, options.joint);

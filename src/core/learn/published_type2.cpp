@@ -2,9 +2,9 @@
 
 #include "core/base/cancel.h"
 #include "core/base/error.h"
-#include "core/fuzzy/inference.h"
 #include "core/fuzzy/type2_inference.h"
 #include "core/learn/footprints.h"
+#include "core/learn/published.h"
 #include "core/optimize/least_squares.h"
 #include "core/optimize/population.h"
 
@@ -45,16 +45,7 @@ std::vector<double> LeastSquares(const Problem& problem, std::span<const Type2Ru
     }
   }
   const int size = Count(rules) * (problem.features() + 1);
-  Inference inference(type1, problem.features());
-  Matrix design(problem.rows() + size, size);
-  for (int i = 0; i < problem.rows(); ++i) {
-    PollCancel();
-    auto cell = design[i].begin();
-    for (const double share : inference.Fire(problem.z[i])) {
-      cell = std::ranges::transform(problem.z[i], cell, [&](double z) { return share * z; }).out;
-      *cell++ = share;
-    }
-  }
+  Matrix design = LineDesign(type1, problem.z, size);
   Matrix goals(design.rows(), 1);
   std::ranges::copy(problem.y, goals.data());
   for (int j = 0; j < size; ++j) design[problem.rows() + j][j] = std::sqrt(kRidge);

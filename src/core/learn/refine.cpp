@@ -18,10 +18,10 @@ struct Penalties {
 };
 
 constexpr Penalties kNumberPenalties{1.5, 4, 1, 5, 0.3, 4};
-constexpr Penalties kLabelPenalties{1, 2.2, 1, 2, 0.1, 0.08};
+constexpr Penalties kLabelPenalties{1, 1.2, 1, 2, 0.1, 0.135};
 constexpr double kNumberAgreement = 0.02;
 constexpr double kLabelAgreement = 0.07;
-constexpr double kNumberPurity = 0.05;
+constexpr double kNumberPurity = 0.055;
 constexpr double kLabelPurity = 0.1;
 
 constexpr double kPeakRate = 0.03;
@@ -113,7 +113,9 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
   const double dropout = layout.rules > 1 ? Dropout(schedule.noise, rows_) : 0;
   RuleGradient gradient(layout, tiles_,
                         {classify, static_cast<float>(agreement), static_cast<float>(dropout)});
-  const double purity = schedule.noise * (classify ? kLabelPurity : kNumberPurity);
+  // It fades where the target is mostly noise, since it would outweigh what little there is to fit.
+  const double purity =
+      classify ? kLabelPurity : kNumberPurity * schedule.noise * (1 - schedule.noise);
   // Part of what validation takes for noise is the rules' own error, the more so the smaller it is.
   const double penalty = (classify ? 1 : 1.4 * std::pow(schedule.noise, 1.15)) / rows_;
 
@@ -122,6 +124,8 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
   const int batch = n < 4000 ? 1 : n < 20000 ? 2 : 4;
   const double usual_steps = std::max(std::clamp(1.5 * n, 350.0, 2500.0), n / 26.0);
   const int steps = static_cast<int>(usual_steps * schedule.effort);
+  // In a long run, smaller steps go as far and wander less.
+  const double peak_rate = kPeakRate * std::min(std::sqrt(1500 / usual_steps), 1.0);
   for (int step = 1, tile = 0; step <= steps; ++step, tile = (tile + batch) % tiles_.count) {
     if (step % kStepsBetweenAdjustments == 1 && layout.rules > 1) Adjust(draft, penalties, adam);
     if (layout.rules > 1 && (step - 1) % (steps / kPurityUpdates + 1) == 0) {
@@ -133,7 +137,7 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
     const double rate = std::min(progress / kWarmUp, (1 - progress + 1.0 / steps) / (1 - kWarmUp));
     const double ramp = progress < schedule.ramp ? progress / schedule.ramp : 1;
     adam.Step(draft.parameters(), gradient.Compute(draft.parameters(), tile, batch),
-              kPeakRate * rate, ramp * penalty);
+              peak_rate * rate, ramp * penalty);
   }
 }
 

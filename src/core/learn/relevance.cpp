@@ -1,6 +1,7 @@
 #include "core/learn/relevance.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/base/statistics.h"
 
 namespace granular {
@@ -16,11 +17,9 @@ std::vector<double> Standardized(std::vector<double> values) {
 template <class Merit>
 std::vector<int> BestColumns(const Matrix& z, int most, Merit merit) {
   std::vector<double> merits(z.columns());
-  std::vector<double> column(z.rows());
   for (int j = 0; j < z.columns() && z.columns() > most; ++j) {
     PollCancel();
-    for (int i = 0; i < z.rows(); ++i) column[i] = z[i][j];
-    merits[j] = merit(Standardized(column));
+    merits[j] = merit(Standardized(ColumnOf(z, j)));
   }
   std::vector<int> best = OrderBy(z.columns(), [&](int j) { return -merits[j]; });
   best.resize(std::min(z.columns(), most));

@@ -21,20 +21,6 @@ constexpr double kMostAgreement = 100;
 constexpr double kSteadyingRows = 30;
 constexpr double kLeastNoise = 1e-6;
 
-double TotalVariance(const Matrix& points, int first_column, int last_column) {
-  double total = 0;
-  for (int j = first_column; j < last_column; ++j) {
-    WeightedMean mean;
-    WeightedMean square;
-    for (int i = 0; i < points.rows(); ++i) {
-      mean.Add(points[i][j], 1);
-      square.Add(Square(points[i][j]), 1);
-    }
-    total += std::max(square.value() - Square(mean.value()), 0.0);
-  }
-  return total;
-}
-
 // Mean squared error or log loss, from the outputs for the rows from `first` on.
 double Loss(const Problem& problem, const Matrix& outputs, int first) {
   const Target& target = problem.target;
@@ -61,27 +47,33 @@ double SteadiedLoss(const Problem& problem, std::span<const Rule> rules, double 
   return std::lerp(validation_loss, training_loss, kSteadyingRows / (kSteadyingRows + held_out));
 }
 
-// Near zero, a further fall in the loss is not worth more rules. With a rare label every log loss
-// is small, so there it is measured against the labels' entropy.
-double NegligibleLoss(const Problem& problem) {
+// The loss of a model that ignores the inputs: the labels' entropy, or the scaled target's
+// variance.
+double BlindLoss(const Problem& problem) {
+  if (!problem.target.has_labels()) return 1;
   std::vector<double> shares(problem.target.labels.size());
-  for (int i = 0; i < problem.rows() && !shares.empty(); ++i) {
+  for (int i = 0; i < problem.rows(); ++i) {
     shares[static_cast<int>(problem.y[i])] += problem.weights[i] / problem.rows();
   }
   double entropy = 0;
   for (const double share : shares) entropy += share * LogLoss(share);
-  return std::clamp(0.015 * entropy, kLeastNoise, 0.01);
+  return entropy;
 }
 
 // Each doubling of the rules has to pay for itself, and by more where validation is less sure.
-double Toll(const Problem& problem, int rules) {
-  return (0.015 + 1.0 / std::max(ValidationRows(problem.rows()), 1)) * std::log2(rules);
+double Score(const Problem& problem, double loss, double blind_loss, int rules) {
+  // Near zero, a further fall is worth nothing. With a rare label every log loss is small.
+  const double negligible =
+      problem.target.has_labels() ? std::clamp(0.015 * blind_loss, kLeastNoise, 0.01) : kLeastNoise;
+  // Where most of the loss is noise, a gain is measured against the part that the inputs explain.
+  const double explained = std::clamp(blind_loss / (loss + negligible) - 1, 0.05, 1.0);
+  const double toll = 0.015 * explained + 1.0 / std::max(ValidationRows(problem.rows()), 1);
+  return std::log(loss + negligible) + toll * std::log2(rules);
 }
 
 int MostRules(const Problem& problem, const Options& options) {
   if (problem.features() == 0 || problem.y_extent.low == problem.y_extent.high) return 1;
-  const auto affordable = static_cast<int>(std::min<int64_t>(
-      kMaxParameters / ParameterCount(1, problem.features(), problem.target.outputs()), kMaxRules));
+  const int affordable = AffordableRules(problem.features(), problem.target.outputs());
   if (options.rules > affordable) {
     throw Error(Fault::kOverLimit,
                 fmt::format("option \"rules\" must be at most {} for this many inputs and labels",
@@ -160,10 +152,10 @@ std::vector<Rule> Polish(Draft draft, const Problem& problem, const Rule& linear
 
 Hierarchy SeedHierarchy(const Problem& problem) {
   const int rows = std::min(problem.rows() - ValidationRows(problem.rows()), kSeedRows);
-  const Matrix plain = JointPoints(problem, rows, 1);
-  const int d = problem.features();
-  const double ratio =
-      TotalVariance(plain, 0, d) / std::max(TotalVariance(plain, d, plain.columns()), 1e-12);
+  const std::vector<double> variances = ColumnVariances(JointPoints(problem, rows, 1));
+  const auto targets = variances.begin() + problem.features();
+  const double ratio = std::reduce(variances.begin(), targets) /
+                       std::max(std::reduce(targets, variances.end()), 1e-12);
   return Hierarchy(JointPoints(problem, rows, std::sqrt(ratio)), kSeedDimensions);
 }
 
@@ -182,13 +174,13 @@ LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
 
   // Noisy data is penalised hard and clean data is not.
   double noise = 1;
-  const double negligible = NegligibleLoss(problem);
+  const double blind_loss = BlindLoss(problem);
   const auto judge = [&](std::span<const Rule> rules, const Matrix& outputs, int rung) {
     const double loss = Loss(problem, outputs, training_rows);
     if (!problem.target.has_labels() && outputs.rows() > 0) {
       noise = std::clamp(loss, kLeastNoise, noise);
     }
-    return std::log(SteadiedLoss(problem, rules, loss) + negligible) + Toll(problem, rung);
+    return Score(problem, SteadiedLoss(problem, rules, loss), blind_loss, rung);
   };
   double best_score = judge({&start, 1}, result.validation, 1);
   std::optional<Draft> best;

@@ -1,6 +1,8 @@
 #include "core/learn/slopes.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
+#include "core/learn/problem.h"
 
 // An input's effect is measured by giving each of a rule's rows the value of another of its rows.
 // That stays on values that occur, and serves numbers and categories alike.
@@ -15,18 +17,6 @@ constexpr int kMostSlopes = 2;
 constexpr double kLeastEffect = 0.04;
 constexpr double kLeastLogOdds = 0.4;
 constexpr double kLeastRivalShare = 0.1;
-
-std::vector<double> Deviations(const Matrix& rows) {
-  std::vector<double> deviations;
-  for (int j = 0; j < rows.columns(); ++j) {
-    WeightedMean mean;
-    WeightedMean square;
-    for (int i = 0; i < rows.rows(); ++i) mean.Add(rows[i][j], 1);
-    for (int i = 0; i < rows.rows(); ++i) square.Add(Square(rows[i][j] - mean.value()), 1);
-    deviations.push_back(std::sqrt(square.value()));
-  }
-  return deviations;
-}
 
 // The features that the rule's own lines and terms make likeliest to matter.
 std::vector<int> Suspects(const Rule& rule, std::span<const double> deviations) {
@@ -84,12 +74,11 @@ std::vector<Slope> LargestSlopes(const Model& model, const Matrix& z, const Matr
     if (!target.has_labels()) return Scaling{portrait.mean, unit}.Apply(target.Decode(outputs[0]));
     return outputs.size() == 1 ? outputs[0] : outputs[rivals.first] - outputs[rivals.second];
   };
-  std::vector<double> own_weights(z.rows());
-  for (int i = 0; i < z.rows(); ++i) own_weights[i] = weights[i][rule];
-  const Matrix rows = z.Rows(DrawByWeight(own_weights, kDrawnRows));
+  const Matrix rows = z.Rows(DrawByWeight(ColumnOf(weights, rule), kDrawnRows));
   std::vector<double> answers(rows.rows());
   for (int i = 0; i < rows.rows(); ++i) answers[i] = answer(rows[i]);
-  const std::vector<double> deviations = Deviations(rows);
+  std::vector<double> deviations = ColumnVariances(rows);
+  for (double& deviation : deviations) deviation = std::sqrt(deviation);
 
   std::vector<Slope> measured;
   std::vector<double> effects;

@@ -142,8 +142,7 @@ Draft Splitter::Grow(const Draft& draft, int count) const {
     }
   }
 
-  std::vector<int> parents(rules);
-  std::iota(parents.begin(), parents.end(), 0);
+  std::vector<int> parents = Indices(rules);
   std::vector<Split> chosen;
   while (Count(parents) < count) {
     Split& best = *std::ranges::max_element(splits, {}, &Split::gain);

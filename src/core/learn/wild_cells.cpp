@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/base/spelling.h"
 
 namespace granular {
@@ -24,8 +25,7 @@ std::optional<Range> CoreOf(std::span<const double> values) {
   if (sorted.empty()) return std::nullopt;
   const Range core{Quantile(sorted, kMostWildShare), Quantile(sorted, 1 - kMostWildShare)};
   std::erase_if(sorted, [&](double x) { return !core.Contains(x); });
-  const auto distinct = std::unique(sorted.begin(), sorted.end()) - sorted.begin();
-  return distinct >= kLeastDistinctValues ? std::optional(core) : std::nullopt;
+  return Count(Distinct(sorted)) >= kLeastDistinctValues ? std::optional(core) : std::nullopt;
 }
 
 // Walks up from the top of `tame` to the first wide gap, and returns its middle. Signs are flipped

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/learn/features.h"
 #include "core/optimize/ridge.h"
 #include "core/table/encoder.h"
@@ -80,7 +81,7 @@ std::vector<int> Suspects(const Table& table, bool relative) {
   const Range ordinary{relative ? Quantile(sorted, 0.05) / 3 : -3 * size, 3 * size};
   const Range by_rows = Fence(sorted);
   // Where most rows share one value, only the distinct values have a shape.
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  sorted = Distinct(sorted);
   const Range fence = by_rows == Range() ? Fence(sorted) : by_rows;
 
   std::vector<bool> suspect(y.size());
@@ -89,9 +90,7 @@ std::vector<int> Suspects(const Table& table, bool relative) {
   if (!ordinary.Contains(extent.low) || !ordinary.Contains(extent.high)) {
     MarkOffTrend(table, ordinary, relative, suspect);
   }
-  std::vector<int> rows = Indices(table.rows());
-  std::erase_if(rows, [&](int row) { return !suspect[row]; });
-  return rows;
+  return IndicesWhere(table.rows(), [&](int row) -> bool { return suspect[row]; });
 }
 
 // Clears the suspects that crowd into a stretch of this input more than chance allows: they are a
@@ -137,11 +136,7 @@ std::vector<int> RowsWithTameTargets(const Table& table, bool relative) {
       if (Count(suspects) > 1) ClearExplained(series, suspects, log_chance_limit, wild);
     }
   }
-  std::vector<int> tame;
-  for (int i = 0; i < table.rows(); ++i) {
-    if (!wild[i]) tame.push_back(i);
-  }
-  return tame;
+  return IndicesWhere(table.rows(), [&](int row) { return !wild[row]; });
 }
 
 }  // namespace granular
