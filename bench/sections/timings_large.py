@@ -2,6 +2,8 @@
 
 import time
 
+import numpy as np
+
 from ..calls import PLAIN_SUM, time_calls
 from ..database import Database
 from ..generated import SEED, Shape, create_table
@@ -11,11 +13,11 @@ CALLS = "fit_regressor|fit_classifier|fit_clusters|sketch_rows|predict|classify|
 REPEATS = 3
 
 
-def elapsed_seconds(database: Database, query: str, workers: int) -> float:
+def seconds_of(database: Database, query: str, workers: int) -> tuple[float, float]:
+    """The leader's processor time, and the elapsed time."""
     database.set(max_parallel_workers_per_gather=workers)
     start = time.monotonic()
-    database.run(query)
-    return time.monotonic() - start
+    return database.backend.seconds(lambda: database.run(query)), time.monotonic() - start
 
 
 def run(session: Session) -> None:
@@ -32,18 +34,14 @@ def run(session: Session) -> None:
     create_table(database, "t", shape, extras=False)
     fit = "SELECT granular.fit_regressor(t, 'y') IS NULL FROM t"
     cases = [(f"SELECT {shape.plain_sum} FROM t", 0), (fit, 0), (fit, 1)]
-    rounds = [[elapsed_seconds(database, *case) for case in cases] for _ in range(REPEATS)]
-    plain, one, two = (min(times) for times in zip(*rounds, strict=True))
+    rounds = [[seconds_of(database, *case) for case in cases] for _ in range(REPEATS)]
+    plain, one, two = np.min(rounds, axis=0).tolist()
     report.table(
-        ["only the inputs and the target", "elapsed s", "/ plain sum"],
-        [
-            [PLAIN_SUM, plain, 1.0],
-            ["fit_regressor", one, one / plain],
-            ["fit_regressor, two processes", two, two / plain],
-        ],
+        ["only the inputs and the target", "leader's processor s", "elapsed s"],
+        [[PLAIN_SUM, *plain], ["fit_regressor", *one], ["fit_regressor, two processes", *two]],
     )
     if session.quick:
         print("The goals for speed apply to the full size only.")
         return
-    report.at_most("fit over a plain sum", one / plain, 2.5)
-    report.at_least("fit, times as fast with two processes", one / two, 1.7)
+    report.at_most("fit over a plain sum", one[0] / plain[0], 2.5)
+    report.at_least("fit, times as fast with two processes", one[1] / two[1], 1.7)

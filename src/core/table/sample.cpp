@@ -193,6 +193,7 @@ void Sample::Merge(const Plan& plan, const Sample& other) {
   }
   turned_away_.Merge(other.turned_away_);
   for (const Words words : other.turned_away_.Candidates()) CopyTexts(plan, words, other);
+  if (other.rows_.size() > rows_.size()) rows_.Reserve(std::min(other.rows_.size(), Slack()));
   for (size_t i = 0; i < other.rows_.size(); ++i) {
     PollCancel();
     const RowSet::Entry row = other.rows_[i];
