@@ -1,6 +1,7 @@
 #include "pg/model_value.h"
 
 #include "core/base/bounded_cache.h"
+#include "core/base/cbor.h"
 #include "core/base/error.h"
 #include "core/model/format.h"
 #include "pg/datum.h"
@@ -17,28 +18,18 @@ constexpr size_t kDigestBytes = 16;
 // The binary form is this byte and then the JSON in UTF-8, as with jsonb.
 constexpr char kBinaryVersion = 1;
 
-size_t PanelBytes(const Model& model) {
+// What a predictor builds beside its model.
+size_t TableBytes(const Model& model) {
+  constexpr size_t kLevelBytes = 128;
+  size_t levels = 0;
+  for (const Input& input : model.inputs) levels += input.levels.size();
   const int64_t parameters = ParameterCount(RoundUp(Count(model.rules), kLaneStep),
                                             Count(model.features), model.outputs());
   // Type-2 inference keeps three numbers for each of a term's two edges and its middle, and two for
   // its secondary set.
   const size_t type2_numbers =
       size_t{11} * RoundUp(model.type2_rules(), kLaneStep) * model.features.size();
-  return (parameters + type2_numbers) * sizeof(double);
-}
-
-// Of a predictor whose model has nothing but its inputs, its rules and perhaps its novelty.
-size_t BareModelBytes(const Model& model) {
-  constexpr size_t kTextBytes = 128;  // beside its characters
-  size_t bytes = sizeof(Predictor) + 2 * PanelBytes(model) + model.inputs.size() * sizeof(Input) +
-                 2 * model.features.size() * sizeof(Feature) + model.rules.size() * kTextBytes;
-  for (const std::string& label : model.target.labels) bytes += label.size() + kTextBytes;
-  for (const Input& input : model.inputs) {
-    for (const std::string& level : input.levels) bytes += 2 * level.size() + kTextBytes;
-  }
-  size_t numbers = model.novelty ? 4 * model.novelty->granules.size() * model.features.size() : 0;
-  if (model.is_calibrated()) numbers += 2 * model.type2->calibration->levels.size();
-  return bytes + numbers * sizeof(double);
+  return (parameters + type2_numbers) * sizeof(double) + levels * kLevelBytes;
 }
 
 std::string JsonOfModel(Datum model) { return ModelToJson(LoadModel(model).predictor->model()); }
@@ -95,20 +86,21 @@ LoadedModel LoadModel(Datum model) {
   if (const LoadedModel* found = cache.Find(digest)) return *found;
   const std::string_view stored = BytesOf(model).substr(kDigestBytes);
   LoadedModel loaded{std::make_shared<Predictor>(ModelFromStorage(stored)), 0};
-  loaded.bytes = 4 * stored.size() + PanelBytes(loaded.predictor->model());
+  loaded.bytes = 4 * stored.size() + TableBytes(loaded.predictor->model());
   return cache.Insert(digest, loaded, loaded.bytes);
 }
 
 LoadedModel LoadModelParts(Datum model, ModelParts parts) {
   if (parts == ModelParts::kAll) return LoadModel(model);
-  const std::string_view stored = BytesOf(model).substr(kDigestBytes);
-  Model decoded = ModelFromStorage(stored);
-  decoded.description.reset();
-  decoded.training.reset();
-  decoded.background = std::vector<std::vector<double>>();
-  if (parts == ModelParts::kRules) decoded.novelty.reset();
-  const size_t bytes = decoded.evolver ? 4 * stored.size() : BareModelBytes(decoded);
-  return {std::make_shared<Predictor>(std::move(decoded)), bytes};
+  static constexpr std::array<std::string_view, 4> kUnneeded = {"background", "description",
+                                                                "training", "novelty"};
+  const std::string stored =
+      CborWithout(BytesOf(model).substr(kDigestBytes),
+                  std::span(kUnneeded).first(parts == ModelParts::kRules ? 4 : 3));
+  auto predictor = std::make_shared<Predictor>(ModelFromStorage(stored));
+  // Rules, unlike descriptions, take hardly more memory decoded than stored.
+  const size_t growth = predictor->model().evolver ? 4 : 2;
+  return {predictor, sizeof(Predictor) + growth * stored.size() + TableBytes(predictor->model())};
 }
 
 std::string_view ModelIdentity(Datum model) {
