@@ -178,7 +178,7 @@ TEST(EvolvingEvents, OneRowInAHundredIsNoState) {
       });
       raised += Count(OfKind(events, EventKind::kAnomaly));
     }
-    EXPECT_NEAR(raised, planted, 0.05 * planted);
+    EXPECT_NEAR(raised, planted, 0.02 * planted);
   }
 }
 
@@ -194,6 +194,14 @@ TEST(EvolvingEvents, ALevelThatHoldsAlertsFiveTimes) {
   for (const DatedEvent& event : OfKind(events, EventKind::kAnomaly)) rows.push_back(event.row);
   std::erase_if(rows, [](int row) { return row < 2000; });
   EXPECT_THAT(rows, ElementsAre(2050, 2051, 2052, 2053, 2054));
+}
+
+TEST(EvolvingEvents, RowsOfAnotherStateExcuseNothing) {
+  Random random(9);
+  Evolver evolver = NewEvolver(1);
+  Teach(evolver, 2000, [&](int row) { return Around(40 * (row / 50 % 2), 1, random); });
+  EXPECT_GT(evolver.Anomaly(Readings{8}), 3);
+  EXPECT_GT(evolver.Anomaly(Readings{19}), 3);
 }
 
 TEST(EvolvingEvents, AYoungCloudSeldomSplits) {

@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/evolve/adaptive.h"
+#include "core/evolve/surplus.h"
 
 namespace granular {
 namespace {
@@ -70,7 +71,7 @@ void CompareWithStrays(std::span<const double> row, std::span<const int> strays,
     surplus += state.granules[i].surplus;
   }
   // The row itself adds one to the surplus.
-  if (surplus + 1 < kBirthSurplus && weight < kLargeCluster) return;
+  if (surplus + 1 < SurplusNeeded(row, state.rulers) && weight < kLargeCluster) return;
   if (weight < 0.75 * BirthWeight(state.granules)) return;
   const Cluster crowd{RobustMoments(state.granules, strays), 0, {}};
   const double deviation = Compare(row, crowd, state.rulers).widest.deviation;
@@ -78,6 +79,16 @@ void CompareWithStrays(std::span<const double> row, std::span<const int> strays,
   for (Departure& each : result.far) each.deviation = std::min(each.deviation, deviation);
   std::erase_if(result.far, [](const Departure& each) { return each.deviation <= kOdd; });
   result.is_at_home |= deviation <= kOdd;
+}
+
+bool HasOrdinaryRow(std::span<const double> rows, const AdaptiveState& state) {
+  const size_t inputs = state.rulers.size();
+  for (size_t at = 0; at < rows.size(); at += inputs) {
+    for (const Cluster& cluster : state.lineage.clusters) {
+      if (Compare(rows.subspan(at, inputs), cluster, state.rulers).far.empty()) return true;
+    }
+  }
+  return false;
 }
 
 // A level that has held for all the recent rows is a new state, even if it lies too close to its
@@ -94,7 +105,7 @@ void CompareWithRecentRows(std::span<const double> row, const AdaptiveState& sta
       if (deviation <= kOdd || (state.recent[at] > cluster.center[j]) != is_above) return false;
       most = std::max(most, deviation);
     }
-    return departure.deviation <= 2 * most;
+    return departure.deviation <= 2 * most && !HasOrdinaryRow(state.recent, state);
   };
   if (std::erase_if(result.far, has_held) == 0) return;
   if (result.far.empty()) {

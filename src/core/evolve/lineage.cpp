@@ -4,6 +4,7 @@
 
 #include "core/base/grid.h"
 #include "core/evolve/drift.h"
+#include "core/evolve/surplus.h"
 
 namespace granular {
 namespace {
@@ -18,12 +19,13 @@ struct Group {
   std::vector<int> members;
   double weight = 0;
   double surplus = 0;
+  double surplus_needed = 0;
   int64_t id = 0;
   int64_t parent = 0;  // the old cluster that gave it most
 
   bool Reaches(double share, double birth_weight) const {
     return weight >= share * birth_weight &&
-           (surplus >= share * kBirthSurplus || weight >= kLargeCluster);
+           (surplus >= share * surplus_needed || weight >= kLargeCluster);
   }
 };
 
@@ -35,9 +37,10 @@ struct Legacy {
 };
 
 std::vector<Group> GroupsOf(std::span<const Granule> granules, std::span<const int> peaks,
-                            double birth_weight) {
+                            std::span<const Ruler> rulers, double birth_weight) {
   std::vector<Group> groups(granules.size());
   for (int i = 0; i < Count(granules); ++i) {
+    if (peaks[i] == i) groups[i].surplus_needed = SurplusNeeded(granules[i].center, rulers);
     groups[peaks[i]].weight += granules[i].weight;
     groups[peaks[i]].surplus += granules[i].surplus;
   }
@@ -107,7 +110,7 @@ double BirthWeight(std::span<const Granule> granules) {
 void Lineage::Update(std::span<Granule> granules, std::span<const int> peaks,
                      std::span<const Ruler> rulers, std::vector<Event>& events) {
   const double birth_weight = BirthWeight(granules);
-  std::vector<Group> groups = GroupsOf(granules, peaks, birth_weight);
+  std::vector<Group> groups = GroupsOf(granules, peaks, rulers, birth_weight);
   const std::vector<Legacy> legacies = LegaciesOf(granules, groups);
   Inherit(legacies, groups);
 
