@@ -59,6 +59,7 @@ struct Ruler {
     grain = std::min(grain, step);
     if (step >= 1e9 * grain) return;
     const double grains = step / grain;
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround is a slow call.
     const double rest = std::abs(grains - static_cast<double>(static_cast<int64_t>(grains + 0.5)));
     if (rest > kRoundingError) grain *= rest;
   }
