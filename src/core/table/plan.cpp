@@ -99,6 +99,7 @@ void CheckColumns(const Archive& archive, const Plan& plan) {
   archive.Require(is_evaluation || plan.inputs == Count(plan.columns) - targets - weights, "inputs",
                   "must count all columns but the target and the weight");
   std::vector<std::string> names;
+  names.reserve(plan.columns.size());
   for (int i = 0; i < plan.inputs + targets; ++i) names.push_back(plan.columns[i].name);
   archive.RequireDistinct("columns", names);
   if (plan.has_target()) {
