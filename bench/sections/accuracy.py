@@ -36,6 +36,9 @@ def run(session: Session) -> None:
         report_regressions(session, regressions)
     if classifications := [outcome for outcome in outcomes if outcome.table.task == "classifier"]:
         report_classifications(session, classifications)
+    if speeds := [1 / time_ratio(outcome) for outcome in outcomes if outcome.has_goal]:
+        what = "reg_ and cls_ fit speed / LightGBM's, geometric mean"
+        session.report.at_least(what, geometric_mean(speeds), 2)
 
 
 def cross_validate(session: Session, table: Table) -> Outcome:
@@ -66,8 +69,8 @@ def report_regressions(session: Session, outcomes: list[Outcome]) -> None:
     header = ["table", "RMSE", *(f"/ {peer}" for peer in PEERS), "fit time / LightGBM"]
     session.report.table(header, rows)
     if ratios:
-        session.report.at_most("reg_ RMSE / LightGBM, geometric mean", geometric_mean(ratios), 1)
-        session.report.at_most("reg_ RMSE / LightGBM, worst table", max(ratios), 1.15)
+        session.report.at_most("reg_ RMSE / LightGBM, geometric mean", geometric_mean(ratios), 0.97)
+        session.report.at_most("reg_ RMSE / LightGBM, worst table", max(ratios), 1.08)
         print()
 
 

@@ -83,9 +83,12 @@ def held_out_errors(
 
 def wild_values(session: Session) -> None:
     clean, held_out = friedman(5_000, seed=7), friedman(10_000, seed=8)
+    inputs = list(clean.columns.drop("target"))
+    is_coded = np.random.default_rng(6).random(clean[inputs].shape) < 0.03
     spoiled = {
-        "0.2% of targets": with_typos(clean, ["target"], 0.002),
-        "0.5% of input cells": with_typos(clean, list(clean.columns.drop("target")), 0.005),
+        f"0.2% of targets x {TYPO_FACTOR}": with_typos(clean, ["target"], 0.002),
+        f"0.5% of input cells x {TYPO_FACTOR}": with_typos(clean, inputs, 0.005),
+        "3% of input cells -999": clean[inputs].mask(is_coded, -999).assign(target=clean["target"]),
     }
     (usual,) = held_out_errors(session, clean, [held_out])
     ratios = {}
@@ -93,11 +96,11 @@ def wild_values(session: Session) -> None:
         (errors,) = held_out_errors(session, training, [held_out])
         ratios[case] = {name: errors[name] / usual[name] for name in LEARNERS}
     session.report.table(
-        [f"RMSE / clean RMSE, values x {TYPO_FACTOR}", *LEARNERS],
+        ["RMSE / clean RMSE", *LEARNERS],
         [(case, *row.values()) for case, row in ratios.items()],
     )
     for case, row in ratios.items():
-        session.report.at_most(f"RMSE with {case} wild / clean", row["granular"], 1.25)
+        session.report.at_most(f"RMSE with {case} / clean", row["granular"], 1.25)
 
 
 def outside_the_data(session: Session) -> None:

@@ -94,7 +94,7 @@ void Adjust(const Draft& draft, const Penalties& penalties, Adam& adam) {
 
 // The cleaner the target and the more rows there are, the less there is to overfit.
 double Dropout(double noise, int rows) {
-  return 0.125 * std::pow(noise, 0.4) * std::sqrt(std::min(1000.0 / rows, 1.0));
+  return std::min(0.175 * std::pow(noise, 0.4), 0.125) * std::sqrt(std::min(1000.0 / rows, 1.0));
 }
 
 }  // namespace
@@ -124,8 +124,9 @@ void Refiner::Refine(Draft& draft, const Schedule& schedule) const {
   const int batch = n < 4000 ? 1 : n < 20000 ? 2 : 4;
   const double usual_steps = std::max(std::clamp(1.5 * n, 350.0, 2500.0), n / 26.0);
   const int steps = static_cast<int>(usual_steps * schedule.effort);
-  // In a long run, smaller steps go as far and wander less.
-  const double peak_rate = kPeakRate * std::min(std::sqrt(1500 / usual_steps), 1.0);
+  // In a long or noisy run, smaller steps go as far and wander less.
+  const double wander = usual_steps * (classify ? 1 : 1 + 3 * schedule.noise) / 1500;
+  const double peak_rate = kPeakRate / std::sqrt(std::max(wander, 1.0));
   for (int step = 1, tile = 0; step <= steps; ++step, tile = (tile + batch) % tiles_.count) {
     if (step % kStepsBetweenAdjustments == 1 && layout.rules > 1) Adjust(draft, penalties, adam);
     if (layout.rules > 1 && (step - 1) % (steps / kPurityUpdates + 1) == 0) {
