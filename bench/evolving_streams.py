@@ -99,8 +99,8 @@ def healthy(random: np.random.Generator, law: str, rows: int, columns: int) -> N
         "correlated": lambda: 0.95 * random.standard_normal((rows, 1)) + 0.31 * noise,
         "three states": lambda: noise + 40 * random.integers(3, size=(rows, 1)),
         "a state of 3%": lambda: noise + 40 * (random.random((rows, 1)) < 0.03),
-        "one spiky column": lambda: np.c_[np.exp(noise[:, 0]), noise[:, 1:]],
-        "log-normal": lambda: np.exp(noise),
+        "one spiky column": lambda: np.hstack([np.exp(noise[:, :1]), noise[:, 1:]]),
+        "log-normal": lambda: np.asarray(np.exp(noise)),
         "Student's t, 3 degrees": lambda: random.standard_t(3, noise.shape),
     }
     return laws[law]()
