@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/export/sql_row.h"
 #include "core/export/sql_text.h"
+#include "core/kernels/neighbours.h"
 
 namespace granular {
 namespace {
@@ -73,7 +74,11 @@ class EvolvingWriter {
                                             std::abs(center) < kNegligibleMeasure ? 0 : center);
         terms.push_back(fmt::format("coalesce({}, 0)", Squared(gap)));
       }
-      distances.push_back(steps_.Let(fmt::format("distance{}", granule.id), Joined(terms, " + ")));
+      // NextNearest compares the distances' bits, less the lowest.
+      distances.push_back(
+          steps_.Let(fmt::format("distance{}", granule.id),
+                     fmt::format("('x' || encode(float4send({}), 'hex'))::bit(32)::integer / {}",
+                                 Joined(terms, " + "), kMostRankedPoints)));
     }
     return distances;
   }
