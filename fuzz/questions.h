@@ -218,8 +218,12 @@ inline void Teach(Evolver& evolver, int rows) {
                   &events);
   }
   for (const Event& event : events) ExpectText(ReasonFor(event, evolver.inputs()));
-  // evolve_from refuses to carry a count past its limit.
-  if (evolver.rows_seen() <= kMaxCount) Evolver(evolver).Load(evolver.Save());
+  try {
+    Evolver(evolver).Load(evolver.Save());
+  } catch (const Error& error) {
+    // A count may be carried past its limit, and then evolve_from refuses the result.
+    if (std::string(error.what()).find(std::to_string(kMaxCount)) == std::string::npos) throw;
+  }
 }
 
 // A model that was stored must survive a dump and restore.

@@ -4,7 +4,6 @@ The backend lives, leaks nothing, and gives the right answer afterwards. FAULT_R
 number of faults for each aggregate and for the commit of a stream.
 """
 
-import contextlib
 import ctypes
 import mmap
 import os
@@ -64,8 +63,12 @@ class Injector:
             self.control.countdown = int(share * count)
             self.control.fault = [FAIL_ONCE, FAIL_FROM_THEN_ON, CANCEL][turn % 3]
             try:
-                with contextlib.suppress(psycopg.errors.OutOfMemory, psycopg.errors.QueryCanceled):
-                    action()
+                action()
+            except (psycopg.errors.OutOfMemory, psycopg.errors.QueryCanceled):
+                pass
+            except psycopg.InternalError as error:
+                # This is how the server reports that OpenSSL had no memory.
+                assert "SHA256 context" in str(error)
             finally:
                 self.control.fault = 0
             assert self.db.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
