@@ -1,6 +1,8 @@
 """Every function in the catalog, with odd names and in unfriendly circumstances."""
 
+import subprocess
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import pytest
 from calls import (
@@ -156,6 +158,22 @@ def test_other_encodings_give_the_same_answers(
         other.execute("CREATE EXTENSION granular")
         create_samples(other)
         assert outcomes(other, queries) == outcomes(db, queries)
+
+
+def test_an_ordinary_owner_restores_them_all_in_parallel(
+    db: Connection, new_database: Callable[..., str], users: list[str], tmp_path: Path
+) -> None:
+    queries = all_queries(db)
+    dump, owner = tmp_path / "dump", users[0]
+    subprocess.run(["pg_dump", "-U", owner, "-Fd", "-j2", "-f", dump, db.info.dbname], check=True)
+    with connect(new_database(f"OWNER {owner}")) as copy:
+        try:
+            restore = ["pg_restore", "-U", owner, "-e", "-j4", "--no-acl", "-d", copy.info.dbname]
+            subprocess.run([*restore, dump], check=True)
+            copy.execute(f"SET ROLE {owner}")
+            assert outcomes(copy, queries) == outcomes(db, queries)
+        finally:
+            copy.execute(f"RESET ROLE; REASSIGN OWNED BY {owner} TO CURRENT_USER")
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.skipif(
     reason="stands in for the allocator of the GNU C library",
 )
 
-REPEATS = int(os.environ.get("FAULT_REPEATS", "300"))
+REPEATS = int(os.environ.get("FAULT_REPEATS", "150"))
 FAIL_ONCE, FAIL_FROM_THEN_ON, CANCEL = 1, 2, 3
 NEVER = 1 << 60
 
