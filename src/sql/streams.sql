@@ -73,6 +73,21 @@ END $$;
 COMMENT ON FUNCTION granular._lock_stream_source(regclass, text)
   IS 'internal: checks and locks a table before a stream is created on it or dropped';
 
+-- For pg_dump --enable-row-security by a role that may read the whole source anyway. pg_dump refuses
+-- to read views.
+CREATE FUNCTION granular._admit_backups(stream_table regclass) RETURNS void
+LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  EXECUTE format(
+    'CREATE POLICY backups ON %s FOR SELECT TO pg_read_all_data USING (tableoid IN ('
+    '  SELECT s.oid FROM pg_class s JOIN pg_class c USING (relnamespace, relowner)'
+    '  JOIN pg_trigger t ON t.tgrelid = c.oid AND t.tgname = s.relname AND t.tgparentid = 0'
+    '  WHERE s.relname = %L AND NOT row_security_active(c.oid)))',
+    stream_table, (SELECT relname FROM pg_class WHERE oid = stream_table));
+END $$;
+COMMENT ON FUNCTION granular._admit_backups(regclass)
+  IS 'internal: lets pg_read_all_data dump the table of a stream';
+
 CREATE FUNCTION granular._create_stream_table(stream text, source regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -91,14 +106,7 @@ BEGIN
   EXECUTE format(
     'ALTER TABLE %s ALTER data SET STORAGE external, ALTER data SET STATISTICS 0,'
     ' ENABLE ROW LEVEL SECURITY', name);
-  -- For pg_dump --enable-row-security by a role that may read the whole source anyway. pg_dump
-  -- refuses to read views.
-  EXECUTE format(
-    'CREATE POLICY backups ON %s FOR SELECT TO pg_read_all_data USING (tableoid IN ('
-    '  SELECT s.oid FROM pg_class s JOIN pg_class c USING (relnamespace, relowner)'
-    '  JOIN pg_trigger t ON t.tgrelid = c.oid AND t.tgname = s.relname AND t.tgparentid = 0'
-    '  WHERE s.relname = %L AND NOT row_security_active(c.oid)))',
-    name, 'granular_stream_' || stream);
+  PERFORM granular._admit_backups(name::regclass);
   EXECUTE format('COMMENT ON TABLE %s IS %L', name,
                  'the models, pending rows and events of a granular stream; do not change it');
   EXECUTE format('ALTER TABLE %s OWNER TO %s', name, class.relowner::regrole);

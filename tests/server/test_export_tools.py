@@ -151,6 +151,18 @@ def test_odd_names_are_mapped_without_collisions(db, tmp_path, tool, kind):
     assert_predicts(db, tool(db, tmp_path, "odd"), "odd", notes[-1][0])
 
 
+def test_fis_refuses_a_cap_that_binds_and_the_hint_drops_it(db):
+    db.execute("""
+        CREATE TEMP TABLE capped AS
+        SELECT granular.fit_regressor(s, 'y', '{"rules": 1}') AS model
+        FROM (SELECT x, least(x, 70) AS y FROM generate_series(1, 100) x) s""")
+    with pytest.raises(psycopg.errors.InvalidParameterValue, match="floor or cap") as refusal:
+        db.execute("SELECT granular.export(model, 'fis') FROM capped")
+    unclamped = refusal.value.diag.message_hint.partition("without it: ")[2].rstrip(".")
+    (text,) = db.execute(f"SELECT granular.export({unclamped}, 'fis') FROM capped").fetchone()
+    assert "[Rules]" in text
+
+
 def test_what_cannot_be_expressed_is_refused(db):
     def assert_refused(what, kinds=("fll", "fis")):
         for kind in kinds:

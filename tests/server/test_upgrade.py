@@ -94,6 +94,8 @@ def test_users_objects_survive_and_the_catalog_is_a_fresh_ones(db, new_database,
         assert answers(old) == before
         old.execute(FEED)
         assert value(old, "SELECT rows_seen FROM watched") == 100
+        old.execute("SET ROLE pg_read_all_data")
+        assert value(old, "SELECT count(*) FROM granular_stream_s") > 0
 
 
 def test_the_owner_can_refresh_and_what_was_revoked_stays_so(new_database):

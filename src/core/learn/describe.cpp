@@ -10,6 +10,21 @@
 #include "core/model/format.h"
 
 namespace granular {
+namespace {
+
+double ClampedShare(const Model& model, const Matrix& z) {
+  const Target& target = model.target;
+  if (target.has_labels() || target.range == Range()) return 0;
+  const Matrix outputs = Outputs(model.rules, z, 0, z.rows());
+  const auto is_clamped = [&](double output) {
+    const double estimate = target.Decode(output);
+    return (estimate == target.range.low || estimate == target.range.high) &&
+           std::abs(target.Encode(estimate) - output) > 1e-9;
+  };
+  return static_cast<double>(std::ranges::count_if(outputs.flat(), is_clamped)) / z.rows();
+}
+
+}  // namespace
 
 std::vector<int> SeriesWithTerms(const Model& model, const Table& table) {
   std::vector<double> sharpness(model.features.size());
@@ -44,6 +59,9 @@ void Describe(Model& model, const Table& table, const Matrix& z, const Rule& lin
                                            Outputs(model.rules, observed.z, 0, rows, true),
                                            Outputs({&linear, 1}, observed.z, 0, rows));
   description.fidelity["rows_matching"] = drawn.rows_matching;
+  if (const double clamped = ClampedShare(model, observed.z); clamped > 0) {
+    description.fidelity["rows_clamped"] = clamped;
+  }
   AttachPortraits(model, std::move(drawn.by_rule));
 }
 
