@@ -1,4 +1,4 @@
-"""Runs the sensor walk-through of docs/streams.md, showing each statement and its result."""
+"""Runs the walk-through on machine alerts, showing each statement and its result."""
 
 import re
 import subprocess
@@ -8,8 +8,7 @@ from pathlib import Path
 
 from . import terminal
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "streams.md"
-TITLE = "Watch machines through their sensors"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "walkthroughs" / "machine-alerts.md"
 
 
 def show(statement: str) -> None:
@@ -26,12 +25,17 @@ def show(statement: str) -> None:
 
 
 def run() -> None:
-    section = PAGE.read_text(encoding="utf-8").split(f"## {TITLE}\n")[1].split("\n## ")[0]
-    terminal.heading(TITLE)
-    for prose, statements in re.findall(r"(.*?)```sql\n(.*?)```", section, re.DOTALL):
-        terminal.paragraph(" ".join(prose.split()))
+    # The page's own results give way to those of this run.
+    page = re.sub(r"```text\n.*?```", "", PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for prose, statements in re.findall(r"(.*?)(?:```sql\n(.*?)```|\Z)", page, re.DOTALL):
+        for paragraph in filter(str.strip, prose.split("\n\n")):
+            text = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", " ".join(paragraph.split()))
+            if text.startswith("#"):
+                terminal.heading(text.lstrip("# "))
+            else:
+                terminal.paragraph(text)
         print()
-        for statement in statements.split(";\n")[:-1]:
+        for statement in re.split(r";\n(?!END;)", statements)[:-1]:
             show(statement.strip())
 
 

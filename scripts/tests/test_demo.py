@@ -42,7 +42,7 @@ def test_the_script_works_from_anywhere_and_ignores_the_users_settings(tmp_path)
     assert result.returncode == 0, result.stderr
     assert int(re.search(r"Learned (\d+) rule", result.stdout)[1]) > 1
     assert error_over_baseline(result.stdout) < 0.6
-    assert "temp_c is 96.5" in result.stdout
+    assert "temp_c is 67.5" in result.stdout
     assert "temp_c moved from" in result.stdout
 
 

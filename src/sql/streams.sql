@@ -75,7 +75,7 @@ COMMENT ON FUNCTION granular._lock_stream_source(regclass, text)
 
 -- For pg_dump --enable-row-security by a role that may read the whole source anyway. pg_dump refuses
 -- to read views.
-CREATE FUNCTION granular._admit_backups(stream_table regclass) RETURNS void
+CREATE FUNCTION granular._admit_stream_backups(stream_table regclass) RETURNS void
 LANGUAGE plpgsql STRICT SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   EXECUTE format(
@@ -85,7 +85,7 @@ BEGIN
     '  WHERE s.relname = %L AND NOT row_security_active(c.oid)))',
     stream_table, (SELECT relname FROM pg_class WHERE oid = stream_table));
 END $$;
-COMMENT ON FUNCTION granular._admit_backups(regclass)
+COMMENT ON FUNCTION granular._admit_stream_backups(regclass)
   IS 'internal: lets pg_read_all_data dump the table of a stream';
 
 CREATE FUNCTION granular._create_stream_table(stream text, source regclass) RETURNS void
@@ -106,7 +106,7 @@ BEGIN
   EXECUTE format(
     'ALTER TABLE %s ALTER data SET STORAGE external, ALTER data SET STATISTICS 0,'
     ' ENABLE ROW LEVEL SECURITY', name);
-  PERFORM granular._admit_backups(name::regclass);
+  PERFORM granular._admit_stream_backups(name::regclass);
   EXECUTE format('COMMENT ON TABLE %s IS %L', name,
                  'the models, pending rows and events of a granular stream; do not change it');
   EXECUTE format('ALTER TABLE %s OWNER TO %s', name, class.relowner::regrole);

@@ -21,7 +21,8 @@ TEST(WildValues, AFewTargetsOfAThousandTimesDoNoHarm) {
     Dataset data = Prices(rows, 1);
     for (int i = 0; i < typos; ++i) data.records[i].back().number *= i % 3 == 2 ? -1000 : 1000;
     Asker asker(FitModel(data, kFewRules), data.fields);
-    EXPECT_LT(asker.Rmse(Prices(500, 2)), 1.2) << typos << " in " << rows;
+    // The noise is 1, and few rows add to it with or without a typo.
+    EXPECT_LT(asker.Rmse(Prices(500, 2)), 1.1 + 8.0 / rows) << typos << " in " << rows;
     EXPECT_EQ(Count(asker.model().training.value_or(Training()).notes), 1);
   }
 }

@@ -23,7 +23,8 @@ std::string FisText(const Model& model) {
   if (model.target.log_shift) {
     RefuseExport("fis", "a target on a log scale", R"(Use the format "fll" or "sql".)");
   }
-  if (model.description && model.description->fidelity.contains("rows_clamped")) {
+  if (model.target.range != Range() && model.description &&
+      model.description->fidelity.contains("rows_clamped")) {
     RefuseExport("fis", "the floor or cap that some training rows' estimates are held to",
                  R"(Use the format "fll" or "sql", or export the model without it: )"
                  "(model::jsonb #- '{target,range}')::granular.model.");
