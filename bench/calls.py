@@ -78,7 +78,9 @@ READERS = [
     ("plot", "regressor", "plot(model)"),
     ("plot, two inputs", "regressor", "plot(model, 'x1', 'x2')"),
     ("report", "regressor", "report(model)"),
-    *((f"export, {to}", "regressor", f"export(model, '{to}')") for to in ("sql", "fll", "fis")),
+    *((f"export, {to}", "regressor", f"export(model, '{to}')") for to in ("sql", "fll")),
+    # FIS refuses a regressor whose estimates reach a floor or a cap.
+    ("export, fis", "classifier", "export(model, 'fis')"),
 ]
 
 

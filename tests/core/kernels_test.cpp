@@ -133,7 +133,7 @@ TEST(Kernels, GramMatchesAPlainLoop) {
 
 TEST(Kernels, AdamFindsThePenalisedMinimum) {
   // 1/2 (p - 1)^2 + strength / 2 (p + 1)^2 is least at (1 - strength) / (1 + strength).
-  constexpr int kSize = 3 * kLaneStep;
+  constexpr int kSize = 4 * kLaneStep;
   Adam::Floats strengths(kSize);
   std::iota(strengths.begin(), strengths.end(), 0.0F);
   ForEachSimdTarget([&] {

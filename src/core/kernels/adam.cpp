@@ -18,7 +18,7 @@ constexpr float kSquareDecay = 0.99F;
 
 void AdamStep(Adam& state, float* parameters, const float* gradient, float rate,
               float square_correction, float penalty_factor) {
-  const hn::CappedTag<float, kLaneStep> d;
+  const hn::CappedTag<float, 2 * size_t{kLaneStep}> d;
   const auto constant = [&](float value) HWY_ATTR { return hn::Set(d, value); };
   // Denormal numbers are a hundred times slower on some processors.
   const auto flush = [&](auto value, float least) HWY_ATTR {

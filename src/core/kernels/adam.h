@@ -5,7 +5,7 @@
 namespace granular {
 
 // Adam (Kingma and Ba) with the penalty 1/2 sum strength * (parameter - anchor)^2. All vectors have
-// one length, a multiple of kLaneStep.
+// one length, a multiple of twice kLaneStep.
 struct Adam {
   using Floats = AlignedVector<float>;
 

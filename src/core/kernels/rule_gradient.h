@@ -22,7 +22,7 @@ struct RuleLayout {
   size_t local(int output, int rule) const { return center(rules * (2 + output) + rule); }
   size_t shared(int output) const { return local(outputs, output); }
   size_t bias(int rule) const { return shared(outputs) + rule; }
-  size_t size() const { return bias(RoundUp(rules, kLaneStep)); }
+  size_t size() const { return RoundUp(static_cast<int>(bias(rules)), 2 * kLaneStep); }
 };
 
 struct Objective {

@@ -69,16 +69,17 @@ std::vector<Novelty::Granule> GranulesOf(const Model& model, const Matrix& z,
 // outermost tenth.
 double TailWeight(std::span<const double> values) {
   constexpr double kNormalExcess = 0.46;
-  std::vector<double> sorted = Sorted(values.first(std::min(Count(values), kShapeRows)));
-  const size_t tail = (sorted.size() + 9) / 10;
-  if (sorted.size() <= tail) return 1;
-  double below = 0;
-  double above = 0;
-  for (size_t i = 0; i < tail; ++i) {
-    below += sorted[tail] - sorted[i];
-    above += sorted[sorted.size() - 1 - i] - sorted[sorted.size() - 1 - tail];
-  }
-  return std::max(below, above) / static_cast<double>(tail) / kNormalExcess;
+  const std::span<const double> first = values.first(std::min(Count(values), kShapeRows));
+  std::vector<double> some(first.begin(), first.end());
+  const int tail = (Count(some) + 9) / 10;
+  if (Count(some) <= tail) return 1;
+  const auto excess = [&](auto order) {
+    std::ranges::nth_element(some, some.begin() + tail, order);
+    double sum = 0;
+    for (int i = 0; i < tail; ++i) sum += std::abs(some[i] - some[tail]);
+    return sum;
+  };
+  return std::max(excess(std::less()), excess(std::greater())) / tail / kNormalExcess;
 }
 
 // Few rows say little about the far tail, so it is also extrapolated as an exponential one.

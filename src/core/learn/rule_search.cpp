@@ -197,7 +197,8 @@ LearnedRules SearchRules(const Problem& problem, const Hierarchy& hierarchy,
       result.validation = std::move(outputs);
       misses = 0;
     } else {
-      ++misses;
+      // Splitting starts from the last rung, so a miss there says more than one of new seeds.
+      misses += rules > kMostSeededRules ? 2 : 1;
     }
   }
   if (best) result.rules = Polish(std::move(*best), problem, result.linear, noise, exactly);

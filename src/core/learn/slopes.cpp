@@ -9,7 +9,8 @@
 namespace granular {
 namespace {
 
-constexpr int kDrawnRows = 128;
+constexpr int kLeastDrawnRows = 48;
+constexpr int kMostDrawnRows = 128;
 constexpr int kMostTried = 6;
 constexpr int kMostSlopes = 2;
 // One standard deviation of the input has to move the answer by this much: a share of the width of
@@ -74,7 +75,10 @@ std::vector<Slope> LargestSlopes(const Model& model, const Matrix& z, const Matr
     if (!target.has_labels()) return Scaling{portrait.mean, unit}.Apply(target.Decode(outputs[0]));
     return outputs.size() == 1 ? outputs[0] : outputs[rivals.first] - outputs[rivals.second];
   };
-  const Matrix rows = z.Rows(DrawByWeight(ColumnOf(weights, rule), kDrawnRows));
+  // More draws than this would only repeat the rule's rows.
+  const auto own_rows = static_cast<int>(portrait.support * z.rows());
+  const int draws = std::clamp(2 * own_rows, kLeastDrawnRows, kMostDrawnRows);
+  const Matrix rows = z.Rows(DrawByWeight(ColumnOf(weights, rule), draws));
   std::vector<double> answers(rows.rows());
   for (int i = 0; i < rows.rows(); ++i) answers[i] = answer(rows[i]);
   std::vector<double> deviations = ColumnVariances(rows);

@@ -19,13 +19,14 @@ constexpr double kLeastGapBeforeCode = 1;
 constexpr int kLeastRowsOfCode = 3;
 constexpr double kLeastLogEvidence = 1;
 
-// The middle of the first rows, which leaves out the wild values and some of the others.
-std::optional<Range> CoreOf(std::span<const double> values) {
-  std::vector<double> sorted = Sorted(values.first(std::min(Count(values), kShapeRows)));
-  if (sorted.empty()) return std::nullopt;
-  const Range core{Quantile(sorted, kMostWildShare), Quantile(sorted, 1 - kMostWildShare)};
-  std::erase_if(sorted, [&](double x) { return !core.Contains(x); });
-  return Count(Distinct(sorted)) >= kLeastDistinctValues ? std::optional(core) : std::nullopt;
+// The middle of some values, which leaves out the wild ones and some of the others.
+Range CoreOf(std::vector<double>& values) {
+  const auto inset = std::lround(kMostWildShare * (Count(values) - 1));
+  const auto at = [&](auto place) {
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+  };
+  return {at(values.begin() + inset), at(values.end() - 1 - inset)};
 }
 
 // Walks up from the top of `tame` to the first wide gap, and returns its middle. Signs are flipped
@@ -99,13 +100,20 @@ bool AreReal(const Series& series, const Series& target, double sign, double edg
 }
 
 Range PlausibleRange(const Series& series, const Series& target) {
-  const std::optional<Range> core = CoreOf(series.values);
-  if (!core) return {};
+  std::vector<double> first(series.values.begin(),
+                            series.values.begin() + std::min(Count(series.values), kShapeRows));
+  std::erase_if(first, [](double x) { return std::isnan(x); });
+  if (first.empty()) return {};
+  const Range core = CoreOf(first);
   const auto end = [&](double sign, Range tame) {
     const std::optional<double> gap = FindGap(series.values, sign, tame);
-    return sign * (gap && !AreReal(series, target, sign, tame.high, *gap) ? *gap : kLargest);
+    if (!gap) return sign * kLargest;
+    std::erase_if(first, [&](double x) { return !core.Contains(x); });
+    const bool is_wild = Count(Distinct(first)) >= kLeastDistinctValues &&
+                         !AreReal(series, target, sign, tame.high, *gap);
+    return sign * (is_wild ? *gap : kLargest);
   };
-  return {end(-1, {-core->high, -core->low}), end(1, *core)};
+  return {end(-1, {-core.high, -core.low}), end(1, core)};
 }
 
 }  // namespace
