@@ -29,8 +29,7 @@ Matrix Projected(const Matrix& points, int dimensions) {
 
 Hierarchy::Hierarchy(Matrix points, int most_dimensions) : points_(std::move(points)) {
   Bodies bodies{Projected(points_, most_dimensions), std::vector<double>(points_.rows(), 1)};
-  std::vector<int> ids(bodies.count());
-  std::iota(ids.begin(), ids.end(), 0);
+  std::vector<int> ids = Indices(bodies.count());
   if (bodies.count() < 2) return;
   const std::vector<double> gaps = Sorted(MeasureForces(bodies, 0).nearest);
   double radius = std::max(std::sqrt(gaps[(gaps.size() - 1) / 2]), kLeastRadius);

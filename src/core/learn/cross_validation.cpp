@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/learn/rows_as_asked.h"
 #include "core/model/predictor.h"
 
@@ -96,8 +97,8 @@ Figures Score(const Table& table, std::span<const int> fold_of, int folds, const
   Tally all;
   std::vector<double> by_fold;
   for (int fold = 0; fold < folds; ++fold) {
-    std::vector<int> others = Indices(table.rows());
-    std::erase_if(others, [&](int i) { return fold_of[i] == fold; });
+    const std::vector<int> others =
+        IndicesWhere(table.rows(), [&](int i) { return fold_of[i] != fold; });
     Predictor predictor(learn(WithoutAbsentLabels(table.Subset(others))));
     Tally own;
     for (int i = 0; i < table.rows(); ++i) {

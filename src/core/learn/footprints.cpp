@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/cluster/fuzzy_c_means.h"
 #include "core/cluster/subtractive.h"
 
@@ -20,12 +21,6 @@ struct Form {
   std::span<const double> least_sigmas;
   std::span<const Range> origins;
 };
-
-std::vector<double> ColumnOf(const Matrix& points, int column) {
-  std::vector<double> values(points.rows());
-  for (int i = 0; i < points.rows(); ++i) values[i] = points[i][column];
-  return values;
-}
 
 // Every other row. A single row is in both halves.
 Matrix Half(const Matrix& points, int first) {

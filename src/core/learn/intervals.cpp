@@ -1,6 +1,7 @@
 #include "core/learn/intervals.h"
 
 #include "core/base/cancel.h"
+#include "core/base/lists.h"
 #include "core/fuzzy/inference.h"
 #include "core/learn/conformal.h"
 #include "core/learn/width_model.h"
@@ -51,8 +52,8 @@ std::vector<double> CrossFittedScores(const HeldOutErrors& rows, const WidthMode
   const Range wanted = LogWidths(final_model, rows);
   std::vector<double> scores(rows.rows());
   for (int fold = 0; fold < kFolds; ++fold) {
-    std::vector<int> others = Indices(rows.rows());
-    std::erase_if(others, [&](int i) { return i % kFolds == fold; });
+    const std::vector<int> others =
+        IndicesWhere(rows.rows(), [&](int i) { return i % kFolds != fold; });
     const WidthModel model = FitWidthModel(rows.Subset(others), recipe, coverage, random);
     const Range found = LogWidths(model, rows);
     Type2Inference inference(model.base);

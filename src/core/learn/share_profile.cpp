@@ -38,8 +38,7 @@ std::vector<double> FirstPast(Iterator first, Iterator last, const Matrix& weigh
   std::vector<double> ends(totals.size(), first->first);
   std::vector<double> left;
   for (const double total : totals) left.push_back(tail * total);
-  std::vector<int> open(totals.size());
-  std::iota(open.begin(), open.end(), 0);
+  std::vector<int> open = Indices(Count(totals));
   for (; first != last && !open.empty(); ++first) {
     const std::span<const double> row = weights[first->second];
     std::erase_if(open, [&](int rule) {
